@@ -1,0 +1,57 @@
+package io.redoubt.proto.origin;
+
+import static java.util.Objects.requireNonNull;
+
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Invocation;
+import io.redoubt.proto.wire.Reply;
+import org.jspecify.annotations.Nullable;
+
+/** One command on its way to a group. Submit it to a {@link Lane}. */
+public abstract class Call {
+  /** A large command gets more time, as if it travelled at 8 MB a second. */
+  private static final long EXTRA_NANOS_PER_BYTE = 125;
+
+  final int database;
+  final Args args;
+  final boolean writes;
+  final long packedSize;
+  private final long deadlineNanos;
+
+  // Set by the lane.
+  @Nullable Lane lane;
+  long position;
+  boolean viaLog;
+
+  /**
+   * Creates a call that fails once {@code timeoutNanos} have passed, plus a second for each 8 MB.
+   *
+   * @param writes false only if the command can never change anything
+   */
+  protected Call(int database, Args args, boolean writes, long timeoutNanos) {
+    this.database = database;
+    this.args = args;
+    this.writes = writes;
+    this.packedSize = Invocation.HEADER_BYTES + args.packedSize();
+    this.deadlineNanos = System.nanoTime() + timeoutNanos + packedSize * EXTRA_NANOS_PER_BYTE;
+  }
+
+  /** The origin for the group that owns the command's keys. Asked again before each attempt. */
+  protected abstract Origin route();
+
+  /** Takes the reply, once. It runs on an origin's thread, so it must neither block nor throw. */
+  protected abstract void complete(Reply reply);
+
+  final boolean isExpired(long nowNanos) {
+    return nowNanos - deadlineNanos > 0;
+  }
+
+  final Lane lane() {
+    return requireNonNull(lane);
+  }
+
+  /** Ends the present attempt. */
+  final void finish(Reply reply) {
+    lane().finished(this, reply);
+  }
+}

@@ -1,0 +1,113 @@
+package io.redoubt.proto.origin;
+
+import com.google.protobuf.ByteString;
+import io.redoubt.proto.v1.BatchRequest;
+import io.redoubt.proto.v1.BatchResponse;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Invocation;
+import io.redoubt.proto.wire.MalformedException;
+import io.redoubt.proto.wire.ReplyCodec;
+import io.redoubt.proto.wire.Results;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Converts between the messages of the batch stream and requests and answers. */
+public final class Frames {
+  private Frames() {}
+
+  static BatchRequest toFrame(long id, int group, Request request) {
+    BatchRequest.Builder frame = BatchRequest.newBuilder().setId(id).setGroup(group);
+    if (request instanceof Request.Write write) {
+      frame.setWrite(
+          BatchRequest.Write.newBuilder()
+              .setSession(write.session())
+              .setNumber(write.number())
+              .setConfirmed(write.confirmed())
+              .setCommands(Results.toByteString(write.commands()))
+              .setMore(write.more()));
+    } else if (request instanceof Request.Read read) {
+      frame.setRead(
+          BatchRequest.Read.newBuilder().setCommands(Results.toByteString(read.commands())));
+    } else if (request instanceof Request.Open open) {
+      frame.setOpen(BatchRequest.Open.newBuilder().setReplaces(open.replaces()));
+    } else if (request instanceof Request.Close close) {
+      frame.setClose(BatchRequest.Close.newBuilder().setSession(close.session()));
+    } else {
+      frame.setLocate(BatchRequest.Locate.getDefaultInstance());
+    }
+    return frame.build();
+  }
+
+  /** Throws {@link MalformedException} for a frame that breaks the contract. */
+  public static Request toRequest(BatchRequest frame) {
+    return switch (frame.getKindCase()) {
+      case LOCATE -> new Request.Locate();
+      case OPEN -> new Request.Open(frame.getOpen().getReplaces());
+      case CLOSE -> new Request.Close(frame.getClose().getSession());
+      case READ -> new Request.Read(commands(frame.getRead().getCommands()));
+      case WRITE -> {
+        BatchRequest.Write write = frame.getWrite();
+        yield new Request.Write(
+            write.getSession(),
+            write.getNumber(),
+            write.getConfirmed(),
+            commands(write.getCommands()),
+            write.getMore());
+      }
+      case KIND_NOT_SET -> throw new MalformedException("a request of an unknown kind");
+    };
+  }
+
+  private static Bytes commands(ByteString packed) {
+    if (packed.size() > Invocation.MAX_BATCH_BYTES) {
+      throw new MalformedException("a batch is over " + Invocation.MAX_BATCH_BYTES + " bytes");
+    }
+    return Results.toBytes(packed);
+  }
+
+  /** Gives {@code out} the one or more frames that carry an answer. */
+  public static void toFrames(long id, Answer answer, Consumer<BatchResponse> out) {
+    BatchResponse.Builder frame = BatchResponse.newBuilder().setId(id);
+    if (answer instanceof Answer.Replies replies) {
+      Bytes rest = ReplyCodec.packAll(replies.replies());
+      do {
+        int cut = Math.min(rest.length(), Invocation.MAX_BATCH_BYTES);
+        frame.setReplies(
+            BatchResponse.Replies.newBuilder()
+                .setReplies(Results.toByteString(rest.slice(0, cut)))
+                .setMore(cut < rest.length()));
+        out.accept(frame.build());
+        rest = rest.slice(cut, rest.length());
+      } while (!rest.isEmpty());
+    } else if (answer instanceof Answer.Leading leading) {
+      out.accept(frame.setLeadingTerm(leading.term()).build());
+    } else if (answer instanceof Answer.Opened opened) {
+      out.accept(frame.setOpenedSession(opened.session()).build());
+    } else {
+      out.accept(frame.setProblem(toFrame((Answer.Problem) answer)).build());
+    }
+  }
+
+  private static BatchResponse.Problem toFrame(Answer.Problem problem) {
+    return switch (problem) {
+      case REFUSED -> BatchResponse.Problem.PROBLEM_REFUSED;
+      case LOST -> BatchResponse.Problem.PROBLEM_LOST;
+      case NO_SESSION -> BatchResponse.Problem.PROBLEM_NO_SESSION;
+    };
+  }
+
+  /** The answer that ends with {@code last}. Whatever is not understood counts as lost. */
+  static Answer toAnswer(BatchResponse last, List<Bytes> replyPieces) {
+    return switch (last.getKindCase()) {
+      case REPLIES -> new Answer.Replies(ReplyCodec.unpackAll(Bytes.join(replyPieces)));
+      case LEADING_TERM -> new Answer.Leading(last.getLeadingTerm());
+      case OPENED_SESSION -> new Answer.Opened(last.getOpenedSession());
+      case PROBLEM, KIND_NOT_SET ->
+          switch (last.getProblem()) {
+            case PROBLEM_REFUSED -> Answer.Problem.REFUSED;
+            case PROBLEM_NO_SESSION -> Answer.Problem.NO_SESSION;
+            default -> Answer.Problem.LOST;
+          };
+    };
+  }
+}

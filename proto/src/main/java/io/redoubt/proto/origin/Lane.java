@@ -1,0 +1,115 @@
+package io.redoubt.proto.origin;
+
+import io.redoubt.proto.wire.Invocation;
+import io.redoubt.proto.wire.Reply;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commands that must take effect in the order submitted: those of one connection, or of one slot.
+ *
+ * <p>Invariant: the calls in flight all travel the same ordered path, which is one group's log or
+ * one group's read queue. A call that needs another path waits for them. When a group hands a call
+ * back, it hands back the lane's later calls too, and the lane sends them all again in order.
+ *
+ * <p>Any thread may call this class.
+ */
+public final class Lane {
+  /** A read behind a write follows it through the log to save a round, but a long run does not. */
+  private static final int MAX_READS_BEHIND_WRITE = 64;
+
+  final long id;
+  private final Deque<Call> waiting = new ArrayDeque<>(0);
+  private final List<Call> handedBack = new ArrayList<>(0);
+  private @Nullable Origin origin;
+  private boolean viaLog;
+  private int readsBehindWrite;
+  private int inFlight;
+  private long submitted;
+  private volatile boolean rewinding;
+  private volatile boolean closed;
+
+  /** {@code id} tells this lane from the others that share its origins. */
+  public Lane(long id) {
+    this.id = id;
+  }
+
+  public synchronized void submit(Call call) {
+    call.lane = this;
+    call.position = submitted++;
+    if (!waiting.isEmpty() || !tryStart(call)) {
+      waiting.add(call);
+    }
+  }
+
+  /** Calls that have not been sent yet fail with {@code TRYAGAIN}, and so do later ones. */
+  public void close() {
+    closed = true;
+  }
+
+  /** Whether origins must hand back this lane's calls rather than send them. */
+  boolean isHeld() {
+    return rewinding || closed;
+  }
+
+  private boolean tryStart(Call call) {
+    Origin target = call.route();
+    if (inFlight == 0) {
+      origin = target;
+      // A read that is too large for one frame needs the log's staging.
+      viaLog = needsLog(call);
+    } else if (rewinding || !target.equals(origin) || !fitsPath(call)) {
+      return false;
+    }
+    readsBehindWrite = call.writes || !viaLog ? 0 : readsBehindWrite + 1;
+    inFlight++;
+    call.viaLog = viaLog;
+    target.enqueue(call);
+    return true;
+  }
+
+  private boolean fitsPath(Call call) {
+    return needsLog(call) ? viaLog : readsBehindWrite < MAX_READS_BEHIND_WRITE;
+  }
+
+  private static boolean needsLog(Call call) {
+    return call.writes || call.packedSize > Invocation.MAX_BATCH_BYTES;
+  }
+
+  void finished(Call call, Reply reply) {
+    boolean again =
+        reply instanceof Reply.Failure failure
+            && failure.code() == Reply.Code.TRYAGAIN
+            && !closed
+            && !call.isExpired(System.nanoTime());
+    if (!again) {
+      // First, so that the owner can close the lane before its next call starts.
+      call.complete(reply);
+    }
+    synchronized (this) {
+      if (again) {
+        handedBack.add(call);
+        rewinding = true;
+      }
+      if (--inFlight == 0) {
+        resume();
+      }
+    }
+  }
+
+  private void resume() {
+    if (rewinding) {
+      handedBack.sort(Comparator.comparingLong(call -> -call.position));
+      handedBack.forEach(waiting::addFirst);
+      handedBack.clear();
+      rewinding = false;
+    }
+    while (!waiting.isEmpty() && tryStart(waiting.getFirst())) {
+      waiting.removeFirst();
+    }
+  }
+}

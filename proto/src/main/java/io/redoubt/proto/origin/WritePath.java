@@ -1,0 +1,228 @@
+package io.redoubt.proto.origin;
+
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Invocation;
+import io.redoubt.proto.wire.Reply;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * An origin's session with one group, which makes each write take effect exactly once.
+ *
+ * <p>Batches are numbered, and sent again unchanged until their replies arrive. The group applies
+ * only the next number, and answers a repeat from the replies it kept. When a deadline passes or
+ * the session ends, a batch is "not applied" only if every sending of it was refused.
+ *
+ * <p>Origin thread only.
+ */
+final class WritePath {
+  /** Few batches in flight, so that batches grow with load and no timer has to fill them. */
+  private static final int WINDOW = 2;
+
+  /** Replies above this weight are confirmed even if no other batch follows. */
+  private static final long WORTH_CONFIRMING = 64 << 10;
+
+  private static final long NO_SESSION = 0;
+
+  private final LeaderLink leader;
+  private final Backlog backlog;
+  private final Reply timedOut;
+  private final Reply uncertain;
+  private final Deque<Batch> unanswered = new ArrayDeque<>();
+  private long session = NO_SESSION;
+  private long abandonedSession = NO_SESSION;
+  private boolean opening;
+  private long lastNumber;
+  private long confirmed;
+  private long unconfirmedWeight;
+
+  /** Rises when the requests in flight are given up, so that their answers are ignored. */
+  private int generation;
+
+  private static final class Batch {
+    final long number;
+    final Bytes commands;
+    final boolean more;
+    final List<Call> calls;
+    boolean inFlight;
+    boolean maybeApplied;
+
+    Batch(long number, Bytes commands, boolean more, List<Call> calls) {
+      this.number = number;
+      this.commands = commands;
+      this.more = more;
+      this.calls = calls;
+    }
+  }
+
+  WritePath(LeaderLink leader, Reply timedOut, Reply uncertain) {
+    this.leader = leader;
+    this.backlog = new Backlog(timedOut);
+    this.timedOut = timedOut;
+    this.uncertain = uncertain;
+  }
+
+  void add(Call call) {
+    backlog.add(call);
+  }
+
+  boolean isIdle() {
+    return unanswered.isEmpty() && backlog.isEmpty() && unconfirmedWeight < WORTH_CONFIRMING;
+  }
+
+  void send() {
+    if (!leader.isKnown() || isIdle()) {
+      return;
+    }
+    if (session == NO_SESSION) {
+      open();
+      return;
+    }
+    while (unanswered.size() < WINDOW && !backlog.isEmpty()) {
+      number(backlog.takeBatch());
+    }
+    if (unanswered.isEmpty() && unconfirmedWeight >= WORTH_CONFIRMING) {
+      unanswered.add(new Batch(++lastNumber, Bytes.EMPTY, false, List.of()));
+    }
+    int place = 0;
+    for (Batch batch : unanswered) {
+      if (place++ == WINDOW) {
+        break;
+      }
+      if (!batch.inFlight) {
+        transmit(batch);
+      }
+    }
+  }
+
+  private void open() {
+    if (opening) {
+      return;
+    }
+    opening = true;
+    sendAndListen(
+        new Request.Open(abandonedSession),
+        answer -> {
+          opening = false;
+          if (answer instanceof Answer.Opened opened) {
+            session = opened.session();
+            abandonedSession = NO_SESSION;
+            send();
+          } else {
+            leader.forget();
+          }
+        });
+  }
+
+  /** Numbers the calls as one batch, or one large call as several. */
+  private void number(List<Call> calls) {
+    if (calls.isEmpty()) {
+      return;
+    }
+    Bytes rest = Backlog.pack(calls);
+    while (rest.length() > Invocation.MAX_BATCH_BYTES) {
+      Bytes piece = rest.slice(0, Invocation.MAX_BATCH_BYTES);
+      unanswered.add(new Batch(++lastNumber, piece, true, List.of()));
+      rest = rest.slice(piece.length(), rest.length());
+    }
+    unanswered.add(new Batch(++lastNumber, rest, false, calls));
+  }
+
+  private void transmit(Batch batch) {
+    batch.inFlight = true;
+    unconfirmedWeight = 0;
+    sendAndListen(
+        new Request.Write(session, batch.number, confirmed, batch.commands, batch.more),
+        answer -> answered(batch, answer));
+  }
+
+  private void sendAndListen(Request request, Consumer<Answer> onAnswer) {
+    int sentIn = generation;
+    leader.send(
+        request,
+        answer -> {
+          if (sentIn == generation) {
+            onAnswer.accept(answer);
+          }
+        });
+  }
+
+  private void answered(Batch batch, Answer answer) {
+    batch.inFlight = false;
+    if (answer instanceof Answer.Replies replies && batch.equals(unanswered.peekFirst())) {
+      unanswered.removeFirst();
+      confirmed = batch.number;
+      for (int i = 0; i < batch.calls.size(); i++) {
+        Reply reply = replies.replies().get(i);
+        unconfirmedWeight += Reply.weigh(reply);
+        batch.calls.get(i).finish(reply);
+      }
+      send();
+    } else if (answer == Answer.Problem.NO_SESSION) {
+      // Batches apply in order, so if this one never was, neither were those behind it.
+      if (!batch.maybeApplied) {
+        unanswered.stream().filter(b -> b.number > batch.number).forEach(b -> b.inFlight = false);
+      }
+      abandonSession();
+      send();
+    } else {
+      batch.maybeApplied |= answer != Answer.Problem.REFUSED;
+      leader.forget();
+    }
+  }
+
+  /** Stops waiting for the requests in flight, so that {@link #send} repeats them. */
+  void recall() {
+    generation++;
+    opening = false;
+    for (Batch batch : unanswered) {
+      batch.maybeApplied |= batch.inFlight;
+      batch.inFlight = false;
+    }
+  }
+
+  void expire(long nowNanos) {
+    if (unanswered.stream().flatMap(b -> b.calls.stream()).anyMatch(c -> c.isExpired(nowNanos))) {
+      // A number cannot be skipped, so giving up on one batch means giving up the session.
+      abandonSession();
+      leader.forget();
+    }
+    backlog.expire(nowNanos);
+  }
+
+  private void abandonSession() {
+    recall();
+    List<Call> unapplied = new ArrayList<>();
+    for (Batch batch : unanswered) {
+      if (batch.maybeApplied) {
+        batch.calls.forEach(call -> call.finish(call.writes ? uncertain : timedOut));
+      } else {
+        unapplied.addAll(batch.calls);
+      }
+    }
+    backlog.putBack(unapplied);
+    unanswered.clear();
+    if (session != NO_SESSION) {
+      abandonedSession = session;
+    }
+    session = NO_SESSION;
+    lastNumber = 0;
+    confirmed = 0;
+    unconfirmedWeight = 0;
+  }
+
+  /** Fails every call, and asks the group to end the session rather than wait for it to idle. */
+  void close(Reply notApplied, Consumer<Answer> onAnswer) {
+    abandonSession();
+    backlog.failAll(notApplied);
+    if (abandonedSession != NO_SESSION && leader.isKnown()) {
+      leader.send(new Request.Close(abandonedSession), onAnswer);
+      abandonedSession = NO_SESSION;
+    } else {
+      onAnswer.accept(Answer.Problem.NO_SESSION);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.redoubt.server.cluster;
+
+import io.redoubt.proto.v1.ClusterMap;
+import io.redoubt.proto.v1.GetNodeStatusResponse;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The cluster and this node, as operators' commands see them. No method blocks. A future fails with
+ * a {@link CommandException} that holds the reply to give.
+ */
+public interface Admin {
+  /**
+   * Totals over all groups.
+   *
+   * @param keys for each database
+   * @param expiring for each database, the keys that have a deadline
+   */
+  record Usage(List<Long> keys, List<Long> expiring, long usedMemoryBytes) {}
+
+  ClusterMap map();
+
+  GetNodeStatusResponse status();
+
+  /** Asks every group's leader. It fails within a second if one does not answer. */
+  CompletableFuture<Usage> usage();
+
+  /** The cluster-wide settings in force, by Redis's names, as far as this node knows. */
+  Map<String, String> cachedSettings();
+
+  /** As {@link #cachedSettings}, but brought up to date first if the meta group has a leader. */
+  CompletableFuture<Map<String, String>> settings();
+
+  /**
+   * Changes all of these settings or none, and completes when every group follows them. The names
+   * are among those of {@link #cachedSettings}; the values are as the client typed them.
+   */
+  CompletableFuture<?> changeSettings(Map<String, String> changes);
+
+  /** Snapshots every replica on this node. */
+  CompletableFuture<?> snapshot();
+
+  /** When the last snapshot on this node ended, or the node started, in Unix seconds. */
+  long lastSnapshotSeconds();
+
+  /** 40 hex digits that sum up the data of this node's replicas; all zero if they hold none. */
+  CompletableFuture<String> digest();
+}

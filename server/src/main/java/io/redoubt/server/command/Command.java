@@ -1,0 +1,35 @@
+package io.redoubt.server.command;
+
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the command table. It drives arity checks, routing, the choice of path, and COMMAND.
+ *
+ * @param name in lower case; a subcommand is named like {@code object|encoding}
+ * @param arity the number of parts with the name; if negative, at least that many
+ * @param family as COMMAND DOCS names it, such as {@code string} or {@code generic}
+ * @param gather present for a data command with no keys, which concerns every group
+ */
+public record Command(
+    String name,
+    int arity,
+    Set<Flag> flags,
+    KeyRange keys,
+    String family,
+    Handler handler,
+    @Nullable Gather gather) {
+
+  public Command {
+    flags = flags.isEmpty() ? EnumSet.noneOf(Flag.class) : EnumSet.copyOf(flags);
+  }
+
+  public boolean is(Flag flag) {
+    return flags.contains(flag);
+  }
+
+  boolean accepts(int parts) {
+    return arity < 0 ? parts >= -arity : parts == arity;
+  }
+}

@@ -1,0 +1,100 @@
+package io.redoubt.server.command;
+
+import static java.util.Objects.requireNonNull;
+
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.Keyspace;
+import io.redoubt.server.keyspace.WrongTypeException;
+import io.redoubt.server.value.StringValue;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** All that a data command may see. For a write, all of it comes from the log. */
+public final class Context {
+  private final Keyspace keyspace;
+  private final Limits limits;
+  private final RandomGenerator random;
+  private int database;
+  private long scratchBytes;
+
+  public Context(Keyspace keyspace, Limits limits, RandomGenerator random) {
+    this.keyspace = keyspace;
+    this.limits = limits;
+    this.random = random;
+  }
+
+  /** Runs a data command, and turns a refusal into its reply. */
+  public Reply run(Command command, int database, Args args) {
+    this.database = database;
+    scratchBytes = 0;
+    try {
+      if (command.is(Flag.DENYOOM)) {
+        reserve(0);
+      }
+      return ((Handler.OnData) command.handler()).run(this, args);
+    } catch (CommandException refusal) {
+      return refusal.reply();
+    } catch (WrongTypeException wrongType) {
+      return new Reply.Refusal(requireNonNull(wrongType.getMessage()));
+    }
+  }
+
+  /** The database that the client selected. */
+  public Database db() {
+    return keyspace.database(database);
+  }
+
+  public int databaseNumber() {
+    return database;
+  }
+
+  public Keyspace keyspace() {
+    return keyspace;
+  }
+
+  /** Unix milliseconds. Time stands still while a command runs. */
+  public long now() {
+    return keyspace.now();
+  }
+
+  public RandomGenerator random() {
+    return random;
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+
+  /**
+   * Refuses with OOM unless the data may grow by this much. A command whose result can be far
+   * larger than its arguments, such as SETRANGE or COPY, calls this before it allocates.
+   */
+  public void reserve(long bytes) {
+    if (keyspace.footprint() + bytes > limits.memoryBytes()) {
+      throw CommandException.outOfMemory();
+    }
+  }
+
+  /**
+   * Refuses with OOM unless this command may take this much more for its reply or for working
+   * space. A full store still allows it, so that reads go on.
+   */
+  public void reserveScratch(long bytes) {
+    scratchBytes += bytes;
+    if (scratchBytes > limits.transitBytes()) {
+      throw new CommandException(
+          "OOM the command needs more than " + limits.transitBytes() + " bytes for its reply");
+    }
+  }
+
+  /** A string, or nil, as a reply. It can refuse, so call it before any change. */
+  public Reply bulk(@Nullable StringValue value) {
+    if (value == null) {
+      return Reply.NIL;
+    }
+    reserveScratch(value.footprint());
+    return new Reply.Bulk(value.bytes());
+  }
+}

@@ -1,0 +1,20 @@
+package io.redoubt.server.command;
+
+/** Properties of a command. COMMAND reports them in lower case, as Redis names them. */
+public enum Flag {
+  /** Goes through the log. */
+  WRITE,
+  /** Reads keys, and skips the log. */
+  READONLY,
+  /** Can take more memory, so a full store refuses it. */
+  DENYOOM,
+  ADMIN,
+  NOSCRIPT,
+  LOADING,
+  STALE,
+  /** Takes little time whatever the data, so an I/O thread may run it. */
+  FAST,
+  /** Works before AUTH. */
+  NO_AUTH,
+  ALLOW_BUSY
+}

@@ -1,0 +1,19 @@
+package io.redoubt.server.command;
+
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Reply;
+import java.util.concurrent.CompletableFuture;
+
+/** Makes one reply for a whole-keyspace command from the replies of the groups. */
+@FunctionalInterface
+public interface Gather {
+  CompletableFuture<Reply> run(Groups groups, Args args);
+
+  /** Runs data commands in chosen groups, in the caller's database. */
+  interface Groups {
+    int count();
+
+    /** The future never fails: trouble is a {@link Reply.Refusal} or a {@link Reply.Failure}. */
+    CompletableFuture<Reply> run(int group, Args args);
+  }
+}

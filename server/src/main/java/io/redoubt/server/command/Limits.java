@@ -1,0 +1,11 @@
+package io.redoubt.server.command;
+
+/**
+ * The settings that shape a group's state. They reach it through its log.
+ *
+ * @param version of the cluster map that they come from
+ * @param memoryBytes what the group's keys and values may take
+ * @param transitBytes what one reply may take, and also all large commands being staged
+ * @param maxStringBytes {@code proto-max-bulk-len}
+ */
+public record Limits(long version, long memoryBytes, long transitBytes, int maxStringBytes) {}

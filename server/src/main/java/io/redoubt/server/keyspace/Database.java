@@ -1,0 +1,274 @@
+package io.redoubt.server.keyspace;
+
+import static java.util.Objects.requireNonNull;
+
+import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.server.value.ChunkedValue;
+import io.redoubt.server.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One database as commands see it: a key past its deadline is absent. Deadlines are Unix
+ * milliseconds, and a key lives through the millisecond that its deadline names.
+ */
+public final class Database {
+  public static final long NO_DEADLINE = Long.MAX_VALUE;
+
+  /** Cursors of {@link #scan} are below {@code 1L << CURSOR_BITS}. */
+  public static final int CURSOR_BITS = Long.numberOfTrailingZeros(Positions.END);
+
+  final ItemStore store;
+  private final Keyspace keyspace;
+
+  /** Receives a key. It must not change the database. */
+  public interface Visitor {
+    void visit(Bytes key, Value value, long deadline);
+  }
+
+  Database(Keyspace keyspace, ItemStore store) {
+    this.keyspace = keyspace;
+    this.store = store;
+  }
+
+  /** As in Redis, this counts keys that have expired but have not been removed yet. */
+  public long size() {
+    return store.size();
+  }
+
+  /** The number of keys that have a deadline. */
+  public long expiring() {
+    return store.expiring();
+  }
+
+  public boolean contains(Bytes key) {
+    return liveItem(key) != null;
+  }
+
+  /** The value, to read only. */
+  public @Nullable Value find(Bytes key) {
+    Object item = liveItem(key);
+    return item == null ? null : Items.value(item);
+  }
+
+  /** The value, to read only. Throws {@link WrongTypeException} if it has another type. */
+  public <V extends Value> @Nullable V find(Bytes key, Class<V> type) {
+    Value value = find(key);
+    if (value != null && !type.isInstance(value)) {
+      throw new WrongTypeException();
+    }
+    return type.cast(value);
+  }
+
+  /** The value, to change. Pass the result of the change to {@link #update}. */
+  public <V extends Value> @Nullable V edit(Bytes key, Class<V> type) {
+    V value = find(key, type);
+    if (value instanceof ChunkedValue) {
+      return type.cast(Items.value(unshared(key, requireNonNull(liveItem(key)))));
+    }
+    return value;
+  }
+
+  /** {@link #NO_DEADLINE} if the key has none, or is absent. */
+  public long deadline(Bytes key) {
+    Object item = liveItem(key);
+    return item == null ? NO_DEADLINE : Items.deadline(item);
+  }
+
+  /** The bytes that the key is charged, or 0 if it is absent. */
+  public long footprint(Bytes key) {
+    Object item = liveItem(key);
+    return item == null ? 0 : Items.footprint(item);
+  }
+
+  /** Stores a value that is new, or that {@link #edit} gave for this key. */
+  public void put(Bytes key, Value value, long deadline) {
+    long valueId = 0;
+    if (value instanceof ChunkedValue) {
+      valueId =
+          stored(key) instanceof Items.Boxed boxed && boxed.value().equals(value)
+              ? boxed.valueId()
+              : keyspace.nextId();
+    }
+    store(key, value, deadline, valueId);
+  }
+
+  /** As {@link #put}, but the key keeps its deadline. */
+  public void update(Bytes key, Value value) {
+    put(key, value, deadline(key));
+  }
+
+  /** Gives a key that is present a deadline, or {@link #NO_DEADLINE}. */
+  public void setDeadline(Bytes key, long deadline) {
+    put(key, Items.value(unshared(key, requireNonNull(liveItem(key)))), deadline);
+  }
+
+  /** Tells whether the key was present. */
+  public boolean remove(Bytes key) {
+    Object item = liveItem(key);
+    if (item != null) {
+      discard(key, item);
+    }
+    return item != null;
+  }
+
+  /** Gives a key that is present another name, in constant time. It keeps its deadline. */
+  public void rename(Bytes key, Bytes newKey) {
+    Object item = unshared(key, requireNonNull(liveItem(key)));
+    unlink(key, item);
+    store(newKey, Items.value(item), Items.deadline(item), valueId(item));
+  }
+
+  /**
+   * Visits about {@code count} keys from a cursor on. A key that is present from the first call to
+   * the last is visited exactly once, on whichever replicas the calls run.
+   *
+   * @param cursor 0 to begin
+   * @return the next cursor, or 0 at the end
+   */
+  public long scan(long cursor, long count, Visitor visitor) {
+    var walker =
+        new ItemStore.Walker() {
+          long left = count;
+          long last = -1;
+          long next = 0;
+
+          @Override
+          public boolean visit(long position, Object item) {
+            // A cursor cannot point between keys that share a position.
+            if (left-- <= 0 && position != last) {
+              next = position;
+              return false;
+            }
+            last = position;
+            visitIfAlive(item, visitor);
+            return true;
+          }
+        };
+    store.walk(cursor, walker);
+    return walker.next;
+  }
+
+  public void forEachInSlot(int slot, Visitor visitor) {
+    int table = slot / Positions.SLOTS_PER_TABLE;
+    store.walk(
+        Positions.at(table, 0),
+        (position, item) -> {
+          if (Slots.of(Items.key(item)) == slot) {
+            visitIfAlive(item, visitor);
+          }
+          return Positions.table(position) == table;
+        });
+  }
+
+  /** Visits expired keys too, so that the result does not depend on any clock. */
+  public void forEachStored(Visitor visitor) {
+    store.walk(
+        0,
+        (position, item) -> {
+          visitor.visit(Items.key(item), Items.value(item), Items.deadline(item));
+          return true;
+        });
+  }
+
+  /** The first living key after a random place in a random table. */
+  public @Nullable Bytes randomKey(RandomGenerator random) {
+    int[] tables =
+        IntStream.range(0, Positions.TABLES).filter(n -> store.table(n) != null).toArray();
+    if (tables.length == 0) {
+      return null;
+    }
+    long start = Positions.at(tables[random.nextInt(tables.length)], random.nextInt(KeyTable.END));
+    List<Bytes> found = new ArrayList<>(1);
+    ItemStore.Walker first = (position, item) -> isDead(item) || !found.add(Items.key(item));
+    store.walk(start, first);
+    if (found.isEmpty()) {
+      store.walk(0, first);
+    }
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** Stores a key from a snapshot, where {@code valueId} names its chunks. */
+  public void restore(Bytes key, Value value, long deadline, long valueId) {
+    store(key, value, deadline, valueId);
+  }
+
+  private void visitIfAlive(Object item, Visitor visitor) {
+    if (!isDead(item)) {
+      visitor.visit(Items.key(item), Items.value(item), Items.deadline(item));
+    }
+  }
+
+  private @Nullable Object stored(Bytes key) {
+    return store.find(keyspace.positions.of(key), key);
+  }
+
+  private @Nullable Object liveItem(Bytes key) {
+    Object item = stored(key);
+    if (item == null || !isDead(item)) {
+      return item;
+    }
+    if (keyspace.isApplying()) {
+      discard(key, item);
+    }
+    return null;
+  }
+
+  private boolean isDead(Object item) {
+    long deadline = Items.deadline(item);
+    if (deadline >= keyspace.now()) {
+      return false;
+    }
+    if (deadline >= keyspace.logTime()) {
+      throw new AheadOfLogException();
+    }
+    return true;
+  }
+
+  /** The key's item, with a value that no snapshot is reading. */
+  private Object unshared(Bytes key, Object item) {
+    if (item instanceof Items.Boxed boxed && boxed.epoch() != keyspace.epoch()) {
+      return store(key, boxed.value().fork(), Items.deadline(item), boxed.valueId());
+    }
+    return item;
+  }
+
+  private Object store(Bytes key, Value value, long deadline, long valueId) {
+    keyspace.requireApplying();
+    Object item =
+        value instanceof ChunkedValue chunked
+            ? Items.boxed(key, deadline, chunked, valueId, keyspace.epoch())
+            : Items.packed(key, deadline, value);
+    long before = store.footprint();
+    Object replaced = store.put(keyspace.positions.of(key), key, item);
+    keyspace.changed(key, store.footprint() - before);
+    if (replaced != null && valueId(replaced) != valueId) {
+      dropChunks(replaced);
+    }
+    return item;
+  }
+
+  private void discard(Bytes key, Object item) {
+    unlink(key, item);
+    dropChunks(item);
+  }
+
+  private void unlink(Bytes key, Object item) {
+    keyspace.changed(key, -Items.footprint(item));
+    store.remove(keyspace.positions.of(key), key, item);
+  }
+
+  private void dropChunks(Object item) {
+    if (item instanceof Items.Boxed boxed && keyspace.isSaved(boxed.valueId())) {
+      store.dropChunks(boxed.valueId());
+    }
+  }
+
+  private static long valueId(Object item) {
+    return item instanceof Items.Boxed boxed ? boxed.valueId() : 0;
+  }
+}

@@ -1,0 +1,179 @@
+package io.redoubt.server.keyspace;
+
+import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Invocation;
+import io.redoubt.server.value.SipHash;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/**
+ * The 16 databases of one group, and the time at which commands see them.
+ *
+ * <p>The group's lock guards this class and all that it hands out, except {@link Changes}.
+ */
+public final class Keyspace {
+  final Positions positions;
+  private final Database[] databases = new Database[Invocation.DATABASES];
+  private final long[] slotChangedAt = new long[Slots.COUNT];
+  private List<Long> droppedStoreIds = new ArrayList<>();
+  private long allChangedAt;
+  private long footprint;
+  private long lastId;
+  private long lastSavedId;
+  private long epoch;
+  private long logIndex;
+  private long logTime;
+  private long now;
+  private boolean applying;
+
+  /**
+   * What a snapshot needs besides the keys.
+   *
+   * @param storeIds the store behind each database
+   * @param lastId the last id given to a store or a value
+   * @param keys the number of keys, to check a restore by
+   */
+  public record Layout(List<Long> storeIds, long lastId, long keys) {
+    public static final Layout EMPTY =
+        new Layout(
+            LongStream.rangeClosed(1, Invocation.DATABASES).boxed().toList(),
+            Invocation.DATABASES,
+            0);
+  }
+
+  /** Creates empty databases. To restore, fill them by {@link Database#restore}. */
+  public Keyspace(SipHash hasher, Layout layout) {
+    positions = new Positions(hasher);
+    lastId = layout.lastId();
+    Arrays.setAll(databases, i -> new Database(this, new ItemStore(layout.storeIds().get(i))));
+  }
+
+  /** Commands may now change keys, and expire those they meet. */
+  public void beginEntry(long index, long time) {
+    logIndex = index;
+    logTime = time;
+    now = time;
+    applying = true;
+  }
+
+  /** Commands may now only read, at a local time that can be ahead of the log's. */
+  public void beginRead(long localTime) {
+    now = Math.max(logTime, localTime);
+    applying = false;
+  }
+
+  /** Ends an entry or a read. */
+  public void end() {
+    applying = false;
+    positions.forget();
+  }
+
+  /** The time of the running command, in Unix milliseconds. */
+  public long now() {
+    return now;
+  }
+
+  public long logTime() {
+    return logTime;
+  }
+
+  public long logIndex() {
+    return logIndex;
+  }
+
+  public Database database(int number) {
+    return databases[number];
+  }
+
+  public int slotOf(Bytes key) {
+    return positions.slotOf(key);
+  }
+
+  /** The slot has not changed after this log index. */
+  public long slotChangedAt(int slot) {
+    return Math.max(slotChangedAt[slot], allChangedAt);
+  }
+
+  public long size() {
+    return Arrays.stream(databases).mapToLong(Database::size).sum();
+  }
+
+  /** The bytes that keys and values are charged. */
+  public long footprint() {
+    return footprint;
+  }
+
+  public void flush(int number) {
+    ItemStore dropped = databases[number].store;
+    if (isSaved(dropped.id)) {
+      droppedStoreIds.add(dropped.id);
+    }
+    databases[number] = new Database(this, new ItemStore(nextId()));
+    changedAll(-dropped.footprint());
+  }
+
+  public void swap(int first, int second) {
+    Database swapped = databases[first];
+    databases[first] = databases[second];
+    databases[second] = swapped;
+    changedAll(0);
+  }
+
+  /** Hands over what changed since the last call, and starts a new epoch. */
+  public Changes takeChanges() {
+    List<Long> storeIds = Arrays.stream(databases).map(database -> database.store.id).toList();
+    Changes changes =
+        new Changes(
+            new Layout(storeIds, lastId, size()),
+            droppedStoreIds,
+            Arrays.stream(databases).map(database -> database.store.takeChanges()).toList());
+    droppedStoreIds = new ArrayList<>();
+    lastSavedId = lastId;
+    epoch++;
+    return changes;
+  }
+
+  /** Declares that a snapshot already holds all the keys, as of the entry last begun. */
+  public void markRestored() {
+    takeChanges();
+    changedAll(0);
+    end();
+  }
+
+  void changed(Bytes key, long footprintGrowth) {
+    requireApplying();
+    slotChangedAt[positions.slotOf(key)] = logIndex;
+    footprint += footprintGrowth;
+  }
+
+  private void changedAll(long footprintGrowth) {
+    requireApplying();
+    allChangedAt = logIndex;
+    footprint += footprintGrowth;
+  }
+
+  void requireApplying() {
+    if (!applying) {
+      throw new IllegalStateException("a read tried to change the keyspace");
+    }
+  }
+
+  boolean isApplying() {
+    return applying;
+  }
+
+  long nextId() {
+    return ++lastId;
+  }
+
+  boolean isSaved(long id) {
+    return id <= lastSavedId;
+  }
+
+  long epoch() {
+    return epoch;
+  }
+}

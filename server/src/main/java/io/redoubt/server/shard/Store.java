@@ -1,0 +1,33 @@
+package io.redoubt.server.shard;
+
+import io.redoubt.proto.origin.Lane;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.Command;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The data, as a front end sees it: one keyspace, whichever nodes lead its groups. */
+public interface Store {
+  /** A lane for the commands of one connection. */
+  Lane newLane();
+
+  /**
+   * Answers a read on the calling thread, if this node leads its group under a lease and the group
+   * is not busy; otherwise null. Call it only while the connection has no command unanswered.
+   */
+  @Nullable Reply tryRead(Command command, int database, Args args);
+
+  /**
+   * Runs a data command that has keys, in order with the lane's other commands. It does not block.
+   * {@code onReply} runs once, on any thread, perhaps before this returns; it must not block.
+   */
+  void submit(Lane lane, Command command, int database, Args args, Consumer<Reply> onReply);
+
+  /**
+   * Runs a command that has a {@link Command#gather}. It is in no lane: to keep a connection's
+   * order, start it after the earlier commands are answered, and start no other until it is.
+   */
+  CompletableFuture<Reply> gather(Command command, int database, Args args);
+}
