@@ -1,0 +1,221 @@
+package io.redoubt.server.cli;
+
+import com.google.common.base.Strings;
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import io.redoubt.server.NodeConfig;
+import io.redoubt.server.cluster.StartupException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code redoubt server}, and the checks that concern more than one of them. */
+final class ServerOptions {
+  static final String LOOPBACK = "127.0.0.1";
+  static final int DEFAULT_PORT = 6379;
+  static final int GRPC_PORT_OFFSET = 1000;
+  static final int PEER_PORT_OFFSET = 2000;
+
+  @Option(
+      names = "--id",
+      paramLabel = "ID",
+      converter = Values.Id.class,
+      description = "This node's name (default: n1).")
+  String id = "n1";
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      converter = Values.Port.class,
+      description = "For Redis clients (default: 6379).")
+  int port = DEFAULT_PORT;
+
+  @Option(
+      names = "--grpc-port",
+      paramLabel = "PORT",
+      converter = Values.Port.class,
+      description = "For the SDK and gRPC clients (default: port + 1000).")
+  @Nullable Integer grpcPort;
+
+  @Option(
+      names = "--peer-port",
+      paramLabel = "PORT",
+      converter = Values.Port.class,
+      description = "For other nodes (default: this node's port in --peers, or port + 2000).")
+  @Nullable Integer peerPort;
+
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      converter = Values.Location.class,
+      description = "Where the data is kept (default: ./redoubt-data).")
+  Path directory = Path.of("redoubt-data");
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      converter = Values.Interface.class,
+      description =
+          "Where to listen (default: 127.0.0.1). Any address but loopback needs --requirepass and --cluster-secret.")
+  InetAddress bind = InetAddresses.forString(LOOPBACK);
+
+  @Option(
+      names = "--peers",
+      paramLabel = "LIST",
+      converter = Values.PeerList.class,
+      description = "Every founding node as ID=HOST:PEER-PORT, with commas between them.")
+  Values.Peers peers = new Values.Peers(Map.of());
+
+  @Option(
+      names = "--groups",
+      paramLabel = "N",
+      converter = Values.Count.class,
+      description = "Raft groups of a new cluster, 1 to 64 (default: one for each node).")
+  int groups;
+
+  @Option(
+      names = "--replicas",
+      paramLabel = "N",
+      converter = Values.Count.class,
+      description = "Replicas of each group of a new cluster (default: 3, or every node if fewer).")
+  int replicas = 3;
+
+  @Option(
+      names = "--requirepass",
+      paramLabel = "PASSWORD",
+      description = "The password that clients must give.")
+  @Nullable String password;
+
+  @Option(
+      names = "--cluster-secret",
+      paramLabel = "SECRET",
+      description = "The secret that the nodes share.")
+  @Nullable String clusterSecret;
+
+  @Option(
+      names = "--read-mode",
+      paramLabel = "MODE",
+      converter = Values.ReadModeName.class,
+      description = "lease (default), or quorum to trust no clock.")
+  Values.ReadMode readMode = Values.ReadMode.LEASE;
+
+  @Option(
+      names = "--request-timeout",
+      paramLabel = "TIME",
+      converter = Values.Timeout.class,
+      description = "How long a command may wait for a leader (default: 10s).")
+  Duration requestTimeout = NodeConfig.DEFAULT_REQUEST_TIMEOUT;
+
+  @Option(
+      names = "--snapshot-log-size",
+      paramLabel = "SIZE",
+      converter = Values.Size.class,
+      description = "Snapshot a group when its log has grown by this much (default: 128mb).")
+  long snapshotLogBytes = NodeConfig.DEFAULT_SNAPSHOT_LOG_BYTES;
+
+  @Option(
+      names = "--maxclients",
+      paramLabel = "N",
+      converter = Values.Positive.class,
+      description = "The most Redis connections to this node (default: 10000).")
+  int maxClients = NodeConfig.DEFAULT_MAX_CLIENTS;
+
+  @Option(
+      names = "--maxmemory",
+      paramLabel = "SIZE",
+      converter = Values.Size.class,
+      description = "The memory limit of a new cluster (default: a safe share of the heap).")
+  @Nullable Long maxMemory;
+
+  @Option(
+      names = "--proto-max-bulk-len",
+      paramLabel = "SIZE",
+      converter = Values.Size.class,
+      description = "The longest string in a new cluster (default: 512mb).")
+  @Nullable Long maxBulkLength;
+
+  @Option(
+      names = "--loglevel",
+      paramLabel = "LEVEL",
+      converter = Values.LogLevelName.class,
+      description = "debug, verbose, notice (default) or warning.")
+  LogLevel logLevel = LogLevel.NOTICE;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      converter = Values.Location.class,
+      description = "A file of 'name value' lines, such as 'port 6380'.")
+  @Nullable Path configFile;
+
+  NodeConfig toConfig() {
+    HostAndPort own = peers.byId().get(id);
+    if (own == null && !peers.byId().isEmpty()) {
+      throw new StartupException("--id " + id + " is not among --peers " + peers.byId().keySet());
+    }
+    if (snapshotLogBytes == 0) {
+      throw new StartupException("--snapshot-log-size must be more than 0");
+    }
+    int grpc = grpcPort != null ? grpcPort : portAbove(GRPC_PORT_OFFSET, "--grpc-port");
+    int peer = peerPort(own);
+    if (port == grpc || port == peer || grpc == peer) {
+      throw new StartupException(
+          "--port (%d), --grpc-port (%d) and --peer-port (%d) must differ"
+              .formatted(port, grpc, peer));
+    }
+    if (!bind.isLoopbackAddress()
+        && (Strings.isNullOrEmpty(password) || Strings.isNullOrEmpty(clusterSecret))) {
+      throw new StartupException(
+          "--bind %s opens the node to the network, so it needs both --requirepass and --cluster-secret"
+              .formatted(InetAddresses.toAddrString(bind)));
+    }
+    return new NodeConfig(
+        id,
+        directory,
+        bind,
+        port,
+        grpc,
+        peer,
+        peers.byId(),
+        groups,
+        replicas,
+        clusterSettings(),
+        Strings.emptyToNull(password),
+        Strings.emptyToNull(clusterSecret),
+        readMode == Values.ReadMode.LEASE,
+        requestTimeout,
+        snapshotLogBytes,
+        maxClients);
+  }
+
+  private int peerPort(@Nullable HostAndPort listed) {
+    if (peerPort != null) {
+      return peerPort;
+    }
+    return listed != null ? listed.getPort() : portAbove(PEER_PORT_OFFSET, "--peer-port");
+  }
+
+  private int portAbove(int offset, String option) {
+    if (port + offset > Values.MAX_PORT) {
+      throw new StartupException(
+          "--port %d + %d is not a port; choose a lower one, or give %s"
+              .formatted(port, offset, option));
+    }
+    return port + offset;
+  }
+
+  private Map<String, String> clusterSettings() {
+    Map<String, String> settings = new TreeMap<>();
+    if (maxMemory != null) {
+      settings.put("maxmemory", maxMemory.toString());
+    }
+    if (maxBulkLength != null) {
+      settings.put("proto-max-bulk-len", maxBulkLength.toString());
+    }
+    return settings;
+  }
+}

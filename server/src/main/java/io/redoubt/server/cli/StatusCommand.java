@@ -1,0 +1,135 @@
+package io.redoubt.server.cli;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.net.HostAndPort;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.stub.MetadataUtils;
+import io.redoubt.proto.auth.PasswordHeader;
+import io.redoubt.proto.v1.ClusterMap;
+import io.redoubt.proto.v1.GetClusterMapRequest;
+import io.redoubt.proto.v1.GetClusterMapResponse;
+import io.redoubt.proto.v1.GetNodeStatusRequest;
+import io.redoubt.proto.v1.GetNodeStatusResponse;
+import io.redoubt.proto.v1.StoreGrpc;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Asks one node for the map, and then every node about itself. */
+@Command(name = "status", description = "Show the nodes and groups of a running cluster.")
+final class StatusCommand implements Callable<Integer> {
+  private static final long MAP_TIMEOUT_SECONDS = 10;
+  private static final long NODE_TIMEOUT_SECONDS = 3;
+
+  @SuppressWarnings("NullAway.Init") // Set by picocli.
+  @Spec
+  CommandSpec spec;
+
+  @Option(
+      names = "--address",
+      paramLabel = "HOST:PORT",
+      converter = Values.Address.class,
+      description = "Any node's gRPC address (default: 127.0.0.1:7379).")
+  HostAndPort address =
+      HostAndPort.fromParts(
+          ServerOptions.LOOPBACK, ServerOptions.DEFAULT_PORT + ServerOptions.GRPC_PORT_OFFSET);
+
+  @Option(
+      names = "--password",
+      paramLabel = "PASSWORD",
+      description = "The cluster's password. REDOUBT_PASSWORD keeps it off the command line.")
+  @Nullable String password;
+
+  private final Map<HostAndPort, ManagedChannel> channels = new HashMap<>();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Settings.fillIn(spec, System.getenv());
+    Logging.start(LogLevel.WARNING);
+    try {
+      GetClusterMapResponse seed =
+          stub(address, MAP_TIMEOUT_SECONDS)
+              .getClusterMap(GetClusterMapRequest.getDefaultInstance())
+              .get();
+      StatusReport report = new StatusReport(seed.getMap(), askMembers(seed));
+      spec.commandLine().getOut().printf("%s", report);
+      List<String> leaderless = report.groupsWithoutLeader();
+      return leaderless.isEmpty() ? 0 : fail("no leader for " + String.join(", ", leaderless));
+    } catch (ExecutionException e) {
+      return fail(explain(Status.fromThrowable(e)));
+    } finally {
+      channels.values().forEach(ManagedChannel::shutdownNow);
+    }
+  }
+
+  /** The status of each member that answers, by id. */
+  private Map<String, GetNodeStatusResponse> askMembers(GetClusterMapResponse seed)
+      throws InterruptedException {
+    Map<String, Future<GetNodeStatusResponse>> asked = new HashMap<>();
+    for (ClusterMap.Member member : seed.getMap().getMembersList()) {
+      boolean isSeed = member.getId().equals(seed.getAnsweredBy());
+      if (isSeed || !member.getGrpcAddress().isEmpty()) {
+        HostAndPort target = isSeed ? address : HostAndPort.fromString(member.getGrpcAddress());
+        asked.put(
+            member.getId(),
+            stub(target, NODE_TIMEOUT_SECONDS)
+                .getNodeStatus(GetNodeStatusRequest.getDefaultInstance()));
+      }
+    }
+    Map<String, GetNodeStatusResponse> answers = new HashMap<>();
+    for (var question : asked.entrySet()) {
+      try {
+        answers.put(question.getKey(), question.getValue().get());
+      } catch (ExecutionException e) {
+        // The report shows a member without an answer as down.
+      }
+    }
+    return answers;
+  }
+
+  private StoreGrpc.StoreFutureStub stub(HostAndPort target, long timeoutSeconds) {
+    ManagedChannel channel =
+        channels.computeIfAbsent(
+            target,
+            node ->
+                NettyChannelBuilder.forAddress(
+                        new InetSocketAddress(node.getHost(), node.getPort()))
+                    .usePlaintext()
+                    .build());
+    Metadata headers = password == null ? new Metadata() : PasswordHeader.headersFor(password);
+    return StoreGrpc.newFutureStub(channel)
+        .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
+        .withDeadlineAfter(timeoutSeconds, SECONDS);
+  }
+
+  private String explain(Status status) {
+    if (status.getCode() == Status.Code.UNAUTHENTICATED) {
+      return address + (password == null ? " needs --password" : " refused the password");
+    }
+    Throwable cause = status.getCause();
+    return "no answer from %s (%s); is that the gRPC port of a running node?"
+        .formatted(
+            address,
+            cause != null && cause.getMessage() != null
+                ? cause.getMessage()
+                : status.getDescription());
+  }
+
+  private int fail(String message) {
+    Main.complain(spec.commandLine(), message);
+    return Main.EXIT_UNHEALTHY;
+  }
+}
