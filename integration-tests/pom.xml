@@ -22,7 +22,6 @@
     <dependency>
       <groupId>io.redoubt</groupId>
       <artifactId>redoubt-client</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>redis.clients</groupId>
@@ -50,6 +49,10 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>-Xmx1g</argLine>
+          <trimStackTrace>false</trimStackTrace>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -1,0 +1,208 @@
+package io.redoubt.it.harness;
+
+import static java.util.stream.Collectors.joining;
+
+import io.redoubt.proto.slot.SlotMap;
+import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.v1.ClusterMap;
+import io.redoubt.proto.v1.GetClusterMapRequest;
+import io.redoubt.proto.v1.GetNodeStatusResponse.Replica;
+import io.redoubt.proto.wire.Bytes;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Redoubt nodes as real processes, started through {@code bin/redoubt}. Closing the cluster kills
+ * them and deletes their data; their logs stay under {@link Checkout#runs}.
+ */
+public final class Cluster implements AutoCloseable {
+  static final String PASSWORD_VARIABLE = "REDOUBT_REQUIREPASS";
+
+  private final List<ClusterNode> nodes;
+  private final ClusterMap map;
+  private final SlotMap slots;
+
+  private Cluster(List<ClusterNode> nodes) {
+    this.nodes = List.copyOf(nodes);
+    nodes.forEach(ClusterNode::start);
+    this.map = Poll.value("the cluster to form", () -> fetchMap(nodes));
+    this.slots = new SlotMap(map);
+  }
+
+  /** Three nodes with default options, and small JVMs that start quickly. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public List<ClusterNode> nodes() {
+    return nodes;
+  }
+
+  /** Counts from 0. */
+  public ClusterNode node(int index) {
+    return nodes.get(index);
+  }
+
+  public List<ClusterNode> nodesOtherThan(ClusterNode node) {
+    return nodes.stream().filter(other -> !other.equals(node)).toList();
+  }
+
+  /** Seed addresses for the SDK. */
+  public String[] grpcAddresses() {
+    return nodes.stream().map(ClusterNode::grpcAddress).toArray(String[]::new);
+  }
+
+  public int groups() {
+    return map.getGroupsCount();
+  }
+
+  public int groupOf(String key) {
+    return slots.groupOf(Slots.of(Bytes.utf8(key)));
+  }
+
+  /** A hash tag, braces included, that puts any key that starts with it in the group. */
+  public String tagOf(int group) {
+    return IntStream.range(0, Slots.COUNT)
+        .mapToObj(number -> "{" + number + "}")
+        .filter(tag -> groupOf(tag) == group)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Waits until a node that is up serves the group. */
+  public ClusterNode leaderOf(int group) {
+    return leaderOf("g" + group);
+  }
+
+  /** The same by name: {@code g0}, {@code g1} and so on, or {@code meta}. */
+  public ClusterNode leaderOf(String group) {
+    return Poll.value("a leader of " + group, () -> findLeader(group));
+  }
+
+  /** Waits until each group has a leader, and each node that is up knows of one. */
+  public void awaitReady() {
+    for (ClusterNode node : nodes) {
+      Poll.until(node + " to know its leaders", () -> !node.isUp() || knowsLeaders(node));
+    }
+    leaderOf("meta");
+    IntStream.range(0, groups()).forEach(this::leaderOf);
+  }
+
+  /** Waits until each group is led by its preferred node, after which leaders stay put. */
+  public void awaitPreferredLeaders() {
+    for (int i = 0; i < groups(); i++) {
+      int group = i;
+      String preferred = map.getGroups(group).getReplicas(0);
+      Poll.until(preferred + " to lead g" + group, () -> leaderOf(group).id().equals(preferred));
+    }
+  }
+
+  @Override
+  public void close() {
+    nodes.forEach(ClusterNode::wipe);
+  }
+
+  /** A deposed leader may not know it yet, so the highest term wins. */
+  private Optional<ClusterNode> findLeader(String group) {
+    Map<ClusterNode, Long> terms = new HashMap<>();
+    for (ClusterNode node : nodes) {
+      node.replica(group).filter(Replica::getServing).ifPresent(r -> terms.put(node, r.getTerm()));
+    }
+    return terms.keySet().stream().max(Comparator.comparing(terms::get));
+  }
+
+  private boolean knowsLeaders(ClusterNode node) {
+    long dataReplicas =
+        map.getGroupsList().stream().filter(g -> g.getReplicasList().contains(node.id())).count();
+    return node.status()
+        .map(status -> status.getReplicasList())
+        .filter(replicas -> replicas.size() >= dataReplicas)
+        .filter(replicas -> replicas.stream().noneMatch(r -> r.getLeader().isEmpty()))
+        .isPresent();
+  }
+
+  private static Optional<ClusterMap> fetchMap(List<ClusterNode> nodes) {
+    nodes.forEach(node -> node.process().checkAlive());
+    return nodes
+        .get(0)
+        .ask(store -> store.getClusterMap(GetClusterMapRequest.getDefaultInstance()).getMap())
+        .filter(map -> map.getGroupsCount() > 0);
+  }
+
+  /** Collects what all nodes share. */
+  public static final class Builder {
+    private final List<String> options = new ArrayList<>();
+    private final Map<String, String> environment = new HashMap<>();
+    private int size = 3;
+
+    private Builder() {
+      javaOptions("-Xms64m -Xmx512m -XX:TieredStopAtLevel=1");
+    }
+
+    public Builder nodes(int count) {
+      size = count;
+      return this;
+    }
+
+    public Builder groups(int count) {
+      return options("--groups", Integer.toString(count));
+    }
+
+    /** Adds options of {@code redoubt server}, such as {@code "--read-mode", "quorum"}. */
+    public Builder options(String... more) {
+      options.addAll(List.of(more));
+      return this;
+    }
+
+    public Builder password(String password) {
+      return environment(PASSWORD_VARIABLE, password);
+    }
+
+    /** Replaces {@code JAVA_OPTS}. */
+    public Builder javaOptions(String javaOptions) {
+      return environment("JAVA_OPTS", javaOptions);
+    }
+
+    public Builder environment(String variable, String value) {
+      environment.put(variable, value);
+      return this;
+    }
+
+    /** Starts the nodes and waits until the cluster is ready. */
+    public Cluster start() {
+      List<ClusterNode> nodes = layOut(Checkout.newRun("cluster"));
+      try {
+        Cluster cluster = new Cluster(nodes);
+        cluster.awaitReady();
+        return cluster;
+      } catch (RuntimeException e) {
+        nodes.forEach(ClusterNode::wipe);
+        throw e;
+      }
+    }
+
+    private List<ClusterNode> layOut(Path run) {
+      List<Integer> peerPorts = Stream.generate(Ports::next).limit(size).toList();
+      String peers =
+          IntStream.range(0, size)
+              .mapToObj(i -> idOf(i) + "=" + Ports.address(peerPorts.get(i)))
+              .collect(joining(","));
+      List<String> all = Stream.concat(Stream.of("--peers", peers), options.stream()).toList();
+      return IntStream.range(0, size)
+          .mapToObj(
+              i -> new ClusterNode(idOf(i), run, peerPorts.get(i), all, Map.copyOf(environment)))
+          .toList();
+    }
+
+    private static String idOf(int index) {
+      return "n" + (index + 1);
+    }
+  }
+}
