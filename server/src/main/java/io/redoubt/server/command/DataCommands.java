@@ -1,10 +1,15 @@
 package io.redoubt.server.command;
 
+import io.redoubt.server.command.key.KeyCommands;
+import io.redoubt.server.command.string.StringCommands;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The commands that state machines run. */
 public final class DataCommands {
-  public static final CommandTable TABLE = new CommandTable(List.of());
+  public static final CommandTable TABLE =
+      new CommandTable(
+          Stream.of(StringCommands.ROWS, KeyCommands.ROWS).flatMap(List::stream).toList());
 
   private DataCommands() {}
 }

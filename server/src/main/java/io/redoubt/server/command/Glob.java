@@ -1,0 +1,98 @@
+package io.redoubt.server.command;
+
+import io.redoubt.proto.wire.Bytes;
+
+/**
+ * Redis's patterns: {@code *}, {@code ?}, classes such as {@code [^a-c]}, and backslash escapes.
+ *
+ * <p>Every element but a star takes one byte, so after a mismatch only the latest star needs to
+ * take more. The work is at most the product of the two lengths.
+ */
+public final class Glob {
+  private static final int MISMATCH = -1;
+
+  private Glob() {}
+
+  public static boolean matches(Bytes pattern, Bytes text, boolean ignoreCase) {
+    if (text.isEmpty()) {
+      // In Redis, no run of several stars matches the empty text.
+      return pattern.isEmpty() || pattern.is("*");
+    }
+    int next = 0;
+    int afterStar = MISMATCH;
+    int starEnd = 0;
+    for (int at = 0; at < text.length(); ) {
+      if (holds(pattern, next, '*')) {
+        afterStar = ++next;
+        starEnd = at;
+        if (afterStar == pattern.length()) {
+          return true;
+        }
+        continue;
+      }
+      next = step(pattern, next, text.at(at++), ignoreCase);
+      if (next == MISMATCH) {
+        if (afterStar == MISMATCH) {
+          return false;
+        }
+        next = afterStar;
+        at = ++starEnd;
+      }
+    }
+    while (holds(pattern, next, '*')) {
+      next++;
+    }
+    return next == pattern.length();
+  }
+
+  /** The index after the element at {@code index}, if that accepts the byte. */
+  private static int step(Bytes pattern, int index, byte octet, boolean ignoreCase) {
+    if (index == pattern.length()) {
+      return MISMATCH;
+    }
+    if (holds(pattern, index, '?')) {
+      return index + 1;
+    }
+    if (holds(pattern, index, '[')) {
+      return stepOverClass(pattern, index + 1, octet, ignoreCase);
+    }
+    int literal = isEscape(pattern, index) ? index + 1 : index;
+    boolean same = fold(pattern.at(literal), ignoreCase) == fold(octet, ignoreCase);
+    return same ? literal + 1 : MISMATCH;
+  }
+
+  /** A class that is never closed ends with the pattern. Ranges compare signed bytes. */
+  private static int stepOverClass(Bytes pattern, int start, byte octet, boolean ignoreCase) {
+    boolean negated = holds(pattern, start, '^');
+    int folded = fold(octet, ignoreCase);
+    boolean member = false;
+    int at = negated ? start + 1 : start;
+    for (; at < pattern.length() && pattern.at(at) != ']'; at++) {
+      if (isEscape(pattern, at)) {
+        member |= pattern.at(++at) == octet;
+      } else {
+        byte one = pattern.at(at);
+        if (at + 2 < pattern.length() && pattern.at(at + 1) == '-') {
+          at += 2;
+        }
+        byte other = pattern.at(at);
+        member |=
+            folded >= fold(Math.min(one, other), ignoreCase)
+                && folded <= fold(Math.max(one, other), ignoreCase);
+      }
+    }
+    return member == negated ? MISMATCH : Math.min(at + 1, pattern.length());
+  }
+
+  private static boolean isEscape(Bytes pattern, int index) {
+    return pattern.at(index) == '\\' && index + 1 < pattern.length();
+  }
+
+  private static boolean holds(Bytes pattern, int index, char symbol) {
+    return index < pattern.length() && pattern.at(index) == symbol;
+  }
+
+  private static int fold(int octet, boolean ignoreCase) {
+    return ignoreCase ? Bytes.lowerCase(octet) : octet;
+  }
+}

@@ -1,0 +1,25 @@
+package io.redoubt.server.command;
+
+/** The bytes or bits of a string from {@code from} up to, but without, {@code to}. */
+public record Span(long from, long to) {
+  private static final Span EMPTY = new Span(0, 0);
+
+  /**
+   * Between two inclusive indexes, which count from the end if negative. As in Redis, an index
+   * before the string's start means its start, even as the last.
+   */
+  public static Span clamped(long first, long last, long length) {
+    long from = Math.max(0, first < 0 ? first + length : first);
+    long to = Math.min(length - 1, Math.max(0, last < 0 ? last + length : last)) + 1;
+    return from < to ? new Span(from, to) : EMPTY;
+  }
+
+  /** As {@link #clamped}, but empty if both indexes count from the end and are out of order. */
+  public static Span ordered(long first, long last, long length) {
+    return first < 0 && first > last ? EMPTY : clamped(first, last, length);
+  }
+
+  public long length() {
+    return to - from;
+  }
+}
