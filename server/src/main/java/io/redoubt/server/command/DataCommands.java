@@ -1,6 +1,9 @@
 package io.redoubt.server.command;
 
+import io.redoubt.server.command.bitmap.BitmapCommands;
+import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.command.key.KeyCommands;
+import io.redoubt.server.command.key.ObjectCommands;
 import io.redoubt.server.command.string.StringCommands;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,7 +12,14 @@ import java.util.stream.Stream;
 public final class DataCommands {
   public static final CommandTable TABLE =
       new CommandTable(
-          Stream.of(StringCommands.ROWS, KeyCommands.ROWS).flatMap(List::stream).toList());
+          Stream.of(
+                  StringCommands.ROWS,
+                  BitmapCommands.ROWS,
+                  KeyCommands.ROWS,
+                  ObjectCommands.ROWS,
+                  DatabaseCommands.ROWS)
+              .flatMap(List::stream)
+              .toList());
 
   private DataCommands() {}
 }

@@ -6,6 +6,7 @@ import io.redoubt.proto.wire.Invocation;
 import io.redoubt.server.value.Decimals;
 import io.redoubt.server.value.LongDouble;
 import io.redoubt.server.value.StringValue;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Reads arguments, and refuses bad ones with a {@link CommandException} in Redis's words. */
@@ -22,14 +23,19 @@ public final class Parse {
     return args.get(index);
   }
 
-  /** The constant that the word names, in any letter case. Any other word is a syntax error. */
-  public static <E extends Enum<E>> E keyword(Bytes word, E[] constants) {
+  /** The constant that the word names, in any letter case. */
+  public static <E extends Enum<E>> Optional<E> findKeyword(Bytes word, E[] constants) {
     for (E constant : constants) {
       if (word.is(constant.name())) {
-        return constant;
+        return Optional.of(constant);
       }
     }
-    throw CommandException.syntax();
+    return Optional.empty();
+  }
+
+  /** As {@link #findKeyword}, but any other word is a syntax error. */
+  public static <E extends Enum<E>> E keyword(Bytes word, E[] constants) {
+    return findKeyword(word, constants).orElseThrow(CommandException::syntax);
   }
 
   public static long integer(Bytes text) {

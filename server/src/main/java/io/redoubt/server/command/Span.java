@@ -14,9 +14,9 @@ public record Span(long from, long to) {
     return from < to ? new Span(from, to) : EMPTY;
   }
 
-  /** As {@link #clamped}, but empty if both indexes count from the end and are out of order. */
-  public static Span ordered(long first, long last, long length) {
-    return first < 0 && first > last ? EMPTY : clamped(first, last, length);
+  /** Whether both indexes count from the end and are out of order, which clamping could hide. */
+  public static boolean isReversed(long first, long last) {
+    return first < 0 && first > last;
   }
 
   public long length() {

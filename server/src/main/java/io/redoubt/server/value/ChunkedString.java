@@ -1,6 +1,7 @@
 package io.redoubt.server.value;
 
 import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.MalformedException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.Objects;
  */
 public final class ChunkedString implements StringValue, ChunkedValue {
   static final int CHUNK_BYTES = 16 << 10;
+  private static final int MAX_BYTES = 1 << 30;
   private static final int OBJECT_BYTES = 128;
   private static final int CHUNK_OVERHEAD_BYTES = 24;
   private static final byte[] ZEROS = new byte[0];
@@ -31,10 +33,21 @@ public final class ChunkedString implements StringValue, ChunkedValue {
     this.length = length;
   }
 
-  static ChunkedString restore(int length, Map<Long, Bytes> saved) {
-    ChunkedString string = new ChunkedString();
-    string.write(length, Bytes.EMPTY);
-    saved.forEach((number, chunk) -> string.write(Math.toIntExact(number * CHUNK_BYTES), chunk));
+  /** The input may be forged: RESTORE takes it from a client. */
+  static ChunkedString restore(long length, Map<Long, Bytes> saved) {
+    if (length < 0 || length > MAX_BYTES) {
+      throw new MalformedException("a string is longer than " + MAX_BYTES + " bytes");
+    }
+    ChunkedString string = new ChunkedString().write((int) length, Bytes.EMPTY);
+    saved.forEach(
+        (number, chunk) -> {
+          if (number < 0
+              || number > length / CHUNK_BYTES
+              || chunk.length() > Math.min(CHUNK_BYTES, length - number * CHUNK_BYTES)) {
+            throw new MalformedException("a chunk lies outside its string");
+          }
+          string.write((int) (number * CHUNK_BYTES), chunk);
+        });
     return string;
   }
 

@@ -33,7 +33,7 @@ public final class ValueCodec {
     return switch (tag) {
       case INT -> new IntString(head.zigzag());
       case EMBSTR, RAW -> new FlatString(head.sized(), tag == RAW);
-      case CHUNKED_STRING -> ChunkedString.restore(Math.toIntExact(head.varint()), chunks);
+      case CHUNKED_STRING -> ChunkedString.restore(head.varint(), chunks);
       default -> throw new MalformedException("unknown value tag " + tag);
     };
   }

@@ -19,6 +19,7 @@ import java.util.Set;
 final class Deadlines {
   private static final Reply NO_KEY = Reply.of(-2);
   private static final Reply NEVER = Reply.of(-1);
+  private static final int MAX_ECHOED_BYTES = 1024;
 
   /** When a new deadline may replace the old. Having none counts as the latest of all. */
   private enum Condition {
@@ -98,11 +99,10 @@ final class Deadlines {
   }
 
   private static Condition condition(Bytes word) {
-    for (Condition condition : Condition.values()) {
-      if (word.is(condition.name())) {
-        return condition;
-      }
-    }
-    throw new CommandException("ERR Unsupported option " + CommandTable.echo(word, 128));
+    return Parse.findKeyword(word, Condition.values())
+        .orElseThrow(
+            () ->
+                new CommandException(
+                    "ERR Unsupported option " + CommandTable.echo(word, MAX_ECHOED_BYTES)));
   }
 }

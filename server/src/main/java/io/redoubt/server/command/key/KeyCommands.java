@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 
 /** The commands on keys of any type, with the handlers that find, remove, rename and copy them. */
 public final class KeyCommands {
-  private static final Family GENERIC = new Family("generic");
+  static final Family GENERIC = new Family("generic");
 
   public static final List<Command> ROWS =
       List.of(
@@ -37,6 +37,8 @@ public final class KeyCommands {
           GENERIC.write("renamenx", exactly(3), FIRST_TWO, KeyCommands::renamenx, FAST),
           GENERIC.write("copy", atLeast(3), FIRST_TWO, KeyCommands::copy, DENYOOM),
           GENERIC.write("move", exactly(3), FIRST, KeyCommands::move, FAST),
+          GENERIC.read("dump", exactly(2), FIRST, Dumps::dump),
+          GENERIC.write("restore", atLeast(4), FIRST, Dumps::restore, DENYOOM),
           GENERIC.write("expire", atLeast(3), FIRST, Deadlines.setter(Expiry.EX), FAST),
           GENERIC.write("pexpire", atLeast(3), FIRST, Deadlines.setter(Expiry.PX), FAST),
           GENERIC.write("expireat", atLeast(3), FIRST, Deadlines.setter(Expiry.EXAT), FAST),

@@ -33,6 +33,13 @@ public final class Substrings {
         context.db().edit(key, StringValue.class), StringValue.empty());
   }
 
+  /** Refuses {@code length} bytes at {@code offset} if they would make a string too long. */
+  public static void requireAllowedLength(Context context, long offset, int length) {
+    if (offset > context.limits().maxStringBytes() - length) {
+      throw new CommandException("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
+    }
+  }
+
   static Reply strlen(Context context, Args args) {
     return Reply.of(findOrEmpty(context, args.get(1)).length());
   }
@@ -41,7 +48,10 @@ public final class Substrings {
     long first = Parse.integer(args.get(2));
     long last = Parse.integer(args.get(3));
     StringValue string = findOrEmpty(context, args.get(1));
-    Span span = Span.ordered(first, last, string.length());
+    if (Span.isReversed(first, last)) {
+      return Reply.bulk(Bytes.EMPTY);
+    }
+    Span span = Span.clamped(first, last, string.length());
     context.reserveScratch(span.length());
     return Reply.bulk(string.slice((int) span.from(), (int) span.to()));
   }
@@ -68,9 +78,7 @@ public final class Substrings {
   }
 
   private static Reply write(Context context, Bytes key, long offset, Bytes data) {
-    if (offset > context.limits().maxStringBytes() - data.length()) {
-      throw new CommandException("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
-    }
+    requireAllowedLength(context, offset, data.length());
     StringValue written = editUpTo(context, key, offset + data.length()).write((int) offset, data);
     context.db().update(key, written);
     return Reply.of(written.length());

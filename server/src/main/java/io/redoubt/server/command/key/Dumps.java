@@ -1,0 +1,103 @@
+package io.redoubt.server.command.key;
+
+import static io.redoubt.server.keyspace.Database.NO_DEADLINE;
+
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.MalformedException;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.CommandException;
+import io.redoubt.server.command.Context;
+import io.redoubt.server.command.Expiry;
+import io.redoubt.server.command.Parse;
+import io.redoubt.server.command.string.Substrings;
+import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.value.ChunkedValue;
+import io.redoubt.server.value.DumpCodec;
+import io.redoubt.server.value.StringValue;
+import io.redoubt.server.value.Value;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** The handlers of DUMP and RESTORE. */
+final class Dumps {
+  private Dumps() {}
+
+  static Reply dump(Context context, Args args) {
+    Value value = context.db().find(args.get(1));
+    if (value == null) {
+      return Reply.NIL;
+    }
+    context.reserveScratch(2 * value.footprint());
+    return Reply.bulk(DumpCodec.pack(value));
+  }
+
+  static Reply restore(Context context, Args args) {
+    Set<Option> options = options(args);
+    Database db = context.db();
+    Bytes key = args.get(1);
+    if (!options.contains(Option.REPLACE) && db.contains(key)) {
+      throw new CommandException("BUSYKEY Target key name already exists.");
+    }
+    long ttl = Parse.integer(args.get(2));
+    if (ttl < 0) {
+      throw new CommandException("ERR Invalid TTL value, must be >= 0");
+    }
+    Value value = decode(context, args.get(3));
+    Expiry expiry = options.contains(Option.ABSTTL) ? Expiry.PXAT : Expiry.PX;
+    long deadline = ttl == 0 ? NO_DEADLINE : expiry.deadline(ttl, context.now(), args);
+    if (deadline <= context.now()) {
+      db.remove(key);
+    } else {
+      // A short payload can stand for a long run of zero bytes.
+      context.reserve(value.footprint());
+      db.put(key, value, deadline);
+    }
+    return Reply.OK;
+  }
+
+  private enum Option {
+    REPLACE,
+    ABSTTL,
+    IDLETIME,
+    FREQ
+  }
+
+  /** IDLETIME and FREQ are checked and have no effect, since accesses are not tracked. */
+  private static Set<Option> options(Args args) {
+    Set<Option> options = EnumSet.noneOf(Option.class);
+    for (int i = 4; i < args.size(); i++) {
+      Option option = Parse.keyword(args.get(i), Option.values());
+      options.add(option);
+      if (options.contains(Option.IDLETIME) && options.contains(Option.FREQ)) {
+        throw CommandException.syntax();
+      }
+      if (option == Option.IDLETIME && Parse.integer(Parse.operand(args, ++i)) < 0) {
+        throw new CommandException("ERR Invalid IDLETIME value, must be >= 0");
+      }
+      if (option == Option.FREQ && Parse.integer(Parse.operand(args, ++i)) >>> Byte.SIZE != 0) {
+        throw new CommandException("ERR Invalid FREQ value, must be >= 0 and <= 255");
+      }
+    }
+    return options;
+  }
+
+  private static Value decode(Context context, Bytes payload) {
+    if (!DumpCodec.isIntact(payload)) {
+      throw new CommandException("ERR DUMP payload version or checksum are wrong");
+    }
+    try {
+      Value value = DumpCodec.unpack(payload, context::reserveScratch);
+      if (!(value instanceof StringValue string)) {
+        return value;
+      }
+      Substrings.requireAllowedLength(context, 0, string.length());
+      // As in Redis, the content picks the encoding. The payload's word for it is not trusted.
+      boolean longAndChunked =
+          string instanceof ChunkedValue && string.length() > StringValue.MAX_EMBSTR_BYTES;
+      return longAndChunked ? string : StringValue.of(string.bytes());
+    } catch (MalformedException forged) {
+      throw new CommandException("ERR Bad data format");
+    }
+  }
+}

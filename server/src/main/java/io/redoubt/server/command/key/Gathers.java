@@ -1,0 +1,68 @@
+package io.redoubt.server.command.key;
+
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.Gather;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Asks every group at once, and makes one reply of their answers. */
+final class Gathers {
+  private Gathers() {}
+
+  /** A read, which fails if it fails in any group. */
+  static Gather read(Function<List<Reply>, Reply> merge) {
+    return (groups, args) ->
+        askAll(groups, args)
+            .thenApply(
+                replies ->
+                    replies.stream()
+                        .filter(Gathers::isError)
+                        .findFirst()
+                        .orElseGet(() -> merge.apply(replies)));
+  }
+
+  /** A write that answers OK. A group's error stands for all only if no group can have applied. */
+  static CompletableFuture<Reply> write(Gather.Groups groups, Args args) {
+    return askAll(groups, args).thenApply(Gathers::outcome);
+  }
+
+  static boolean isError(Reply reply) {
+    return reply instanceof Reply.Refusal || reply instanceof Reply.Failure;
+  }
+
+  static List<Reply> items(Reply aggregate) {
+    return ((Reply.Aggregate) aggregate).items();
+  }
+
+  static long number(Reply integer) {
+    return ((Reply.Int) integer).value();
+  }
+
+  private static Reply outcome(List<Reply> replies) {
+    int applied = Collections.frequency(replies, Reply.OK);
+    if (applied == replies.size()) {
+      return Reply.OK;
+    }
+    if (applied == 0 && replies.stream().noneMatch(Gathers::isUncertain)) {
+      return replies.get(0);
+    }
+    return new Reply.Failure(
+        Reply.Code.UNCERTAIN,
+        "only " + applied + " of " + replies.size() + " groups confirmed the command");
+  }
+
+  private static boolean isUncertain(Reply reply) {
+    return reply instanceof Reply.Failure failure && failure.code() == Reply.Code.UNCERTAIN;
+  }
+
+  private static CompletableFuture<List<Reply>> askAll(Gather.Groups groups, Args args) {
+    List<CompletableFuture<Reply>> answers =
+        IntStream.range(0, groups.count()).mapToObj(group -> groups.run(group, args)).toList();
+    return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
+        .thenApply(done -> answers.stream().map(CompletableFuture::join).toList());
+  }
+}
