@@ -1,0 +1,19 @@
+package io.redoubt.server.admin;
+
+/**
+ * What INFO tells about a node's clients. The first two are as of now; the others count from the
+ * node's start.
+ *
+ * @param bufferBytes what their requests and replies take of the shared budget
+ * @param rejected connections past {@code maxclients}
+ * @param evicted connections closed for holding too much of the budget
+ */
+public record ClientStatistics(
+    int connected,
+    long bufferBytes,
+    long accepted,
+    long rejected,
+    long evicted,
+    long commands,
+    long bytesRead,
+    long bytesWritten) {}

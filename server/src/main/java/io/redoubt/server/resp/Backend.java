@@ -1,0 +1,13 @@
+package io.redoubt.server.resp;
+
+import io.redoubt.server.command.CommandTable;
+import io.redoubt.server.shard.Store;
+import java.util.function.LongSupplier;
+
+/** What all connections of a server share. */
+record Backend(
+    CommandTable table,
+    Store store,
+    LongSupplier maxBulkBytes,
+    BufferBudget budget,
+    Clients clients) {}

@@ -1,0 +1,228 @@
+package io.redoubt.server.resp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.redoubt.proto.origin.Lane;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.Command;
+import io.redoubt.server.command.CommandException;
+import io.redoubt.server.command.Flag;
+import io.redoubt.server.command.Handler;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Starts one connection's commands in the order sent, and gives out their replies in that order.
+ *
+ * <p>Commands with keys overlap, and their lane keeps them in order. Fast commands that touch no
+ * data, such as SELECT, act at once. Any other command runs alone.
+ */
+final class Pipeline {
+  static final int MAX_UNANSWERED = 1024;
+  private static final int MAX_UNANSWERED_BYTES = 4 << 20;
+  private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
+  private final Backend backend;
+  private final Session session;
+  private final RequestParser parser;
+  private final Output output;
+  private final Runnable onReply;
+  private final Lane lane;
+  private final BufferBudget.Account account;
+  private final Queue<Turn> unanswered = new ArrayDeque<>(2);
+  private boolean runningAlone;
+  private @Nullable Command last;
+  private int started;
+
+  /** A command's place in the order of replies. The only object here that other threads touch. */
+  private final class Turn implements Consumer<Reply> {
+    // As they were when the command started.
+    final boolean resp3 = session.resp3;
+    final boolean wanted = session.takeReplyTurn();
+
+    final long bytes;
+    volatile @Nullable Reply reply;
+
+    Turn(long bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public void accept(Reply answer) {
+      if (isUncertain(answer)) {
+        // Before the lane can start a later command, which might overtake this one.
+        lane.close();
+      }
+      reply = answer;
+      onReply.run();
+    }
+  }
+
+  /** {@code onReply} runs on any thread, and should lead to a call of {@link #collectReplies}. */
+  Pipeline(
+      Backend backend, Session session, RequestParser parser, Output output, Runnable onReply) {
+    this.backend = backend;
+    this.session = session;
+    this.parser = parser;
+    this.output = output;
+    this.onReply = onReply;
+    lane = backend.store().newLane();
+    account = backend.budget().open();
+  }
+
+  /** Whether every command that was started has been answered. */
+  boolean isIdle() {
+    return unanswered.isEmpty();
+  }
+
+  /** Whether the next command has to wait for a reply. */
+  boolean isFull() {
+    return !isIdle()
+        && (runningAlone
+            || unanswered.size() >= MAX_UNANSWERED
+            || account.used() >= MAX_UNANSWERED_BYTES
+            || (account.used() > BufferBudget.FREE_BYTES && backend.budget().isCrowded()));
+  }
+
+  /** Moves the replies whose turn has come to the output. */
+  void collectReplies() {
+    for (Turn turn = unanswered.peek(); turn != null; turn = unanswered.peek()) {
+      Reply reply = turn.reply;
+      if (reply == null) {
+        return;
+      }
+      unanswered.remove();
+      account.release(turn.bytes);
+      if (turn.wanted) {
+        output.add(reply, turn.resp3);
+      }
+      if (isUncertain(reply)) {
+        session.end();
+        unanswered.clear();
+      }
+    }
+    runningAlone = false;
+  }
+
+  /** Takes up the next request, unless the pipeline is full. False if there is none yet. */
+  boolean startNext() {
+    try {
+      Args args = parser.peek(session.authenticated);
+      if (args == null) {
+        return false;
+      }
+      start(args);
+    } catch (CommandException refusal) {
+      answer(refusal.reply());
+    } catch (ProtocolException malformed) {
+      answer(malformed.reply());
+      session.end();
+    }
+    return true;
+  }
+
+  /** Tells CLIENT LIST and INFO what has happened since the last call. */
+  void publishStatistics() {
+    if (started > 0) {
+      backend.clients().commands.add(started);
+      started = 0;
+      session.lastCommand = requireNonNull(last).name();
+    }
+  }
+
+  void close() {
+    account.close();
+  }
+
+  private void start(Args args) {
+    if (args.get(0).is("post") || args.get(0).is("host:")) {
+      // A web page can make a browser send this, with commands in the body.
+      LOG.debug("Closing the connection from {}, which speaks HTTP", session.address);
+      session.kill();
+      return;
+    }
+    Command command = backend.table().lookup(args);
+    if (!session.authenticated && !command.is(Flag.NO_AUTH)) {
+      throw new CommandException("NOAUTH Authentication required.");
+    }
+    Handler handler = command.handler();
+    boolean hasKeys = handler instanceof Handler.OnData && command.gather() == null;
+    boolean overlaps = hasKeys || (command.is(Flag.FAST) && command.gather() == null);
+    if (!overlaps && !isIdle()) {
+      runningAlone = true;
+      return;
+    }
+    last = command;
+    started++;
+    if (hasKeys) {
+      submit(command, args);
+    } else if (handler instanceof OnConnection onConnection) {
+      session.lastCommand = command.name();
+      answer(onConnection.run(session, args));
+    } else if (handler instanceof Handler.OnNode onNode) {
+      await(onNode.run(args));
+    } else {
+      await(backend.store().gather(command, session.database, args));
+    }
+  }
+
+  private void submit(Command command, Args args) {
+    Reply reply =
+        isIdle() && command.is(Flag.READONLY)
+            ? backend.store().tryRead(command, session.database, args)
+            : null;
+    if (reply != null) {
+      answer(reply);
+    } else {
+      backend.store().submit(lane, command, session.database, args, takeTurn());
+    }
+  }
+
+  private void await(CompletableFuture<Reply> future) {
+    Reply now = future.isCompletedExceptionally() ? null : future.getNow(null);
+    if (now != null && !isUncertain(now)) {
+      answer(now);
+    } else {
+      runningAlone = true;
+      var unused = future.exceptionally(Pipeline::replyFor).thenAccept(takeTurn());
+    }
+  }
+
+  private void answer(Reply reply) {
+    if (!isIdle()) {
+      takeTurn().reply = reply;
+      return;
+    }
+    parser.consume();
+    if (session.takeReplyTurn()) {
+      output.add(reply, session.resp3);
+    }
+  }
+
+  private Turn takeTurn() {
+    Turn turn = new Turn(parser.consume());
+    account.take(turn.bytes);
+    unanswered.add(turn);
+    return turn;
+  }
+
+  private static Reply replyFor(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    if (cause instanceof CommandException refusal) {
+      return refusal.reply();
+    }
+    LOG.error("A command failed", failure);
+    return new Reply.Failure(Reply.Code.UNCERTAIN, "internal error; see the server's log");
+  }
+
+  private static boolean isUncertain(Reply reply) {
+    return reply instanceof Reply.Failure failure && failure.code() == Reply.Code.UNCERTAIN;
+  }
+}

@@ -1,0 +1,142 @@
+package io.redoubt.server.resp;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import io.redoubt.server.admin.ClientStatistics;
+import io.redoubt.server.cluster.Admin;
+import io.redoubt.server.cluster.MemorySizes;
+import io.redoubt.server.command.Command;
+import io.redoubt.server.command.CommandTable;
+import io.redoubt.server.command.DataCommands;
+import io.redoubt.server.shard.Store;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's RESP port. It is bound first, so that a port in use is found before anything else
+ * starts, and serves once the store is ready:
+ *
+ * <pre>{@code
+ * RespServer server = RespServer.bind(address, RespServer.newEventLoops(threads), options);
+ * server.serve(store, admin, new NodeCommands(admin, facts, server::statistics).rows());
+ * }</pre>
+ */
+public final class RespServer implements AutoCloseable {
+  private static final long MAX_BULK_BYTES = 512L << 20;
+
+  private final RespOptions options;
+  private final BufferBudget budget;
+  private final Clients clients;
+  private final Channel listener;
+  private volatile @Nullable Backend backend;
+
+  private RespServer(InetSocketAddress address, EventLoopGroup loops, RespOptions options)
+      throws IOException {
+    this.options = options;
+    budget = new BufferBudget(options.bufferBudgetBytes());
+    clients = new Clients(options);
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loops)
+            .channel(
+                Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+            .option(ChannelOption.SO_REUSEADDR, true)
+            .option(ChannelOption.AUTO_READ, false)
+            .childOption(ChannelOption.TCP_NODELAY, true)
+            .childOption(ChannelOption.SO_KEEPALIVE, true)
+            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+            // A failed write must not lose the commands that are still to be read.
+            .childOption(ChannelOption.AUTO_CLOSE, false)
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    accept(channel);
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      Throwables.throwIfUnchecked(bound.cause());
+      // Epoll has an exception class of its own.
+      throw (IOException) new BindException(bound.cause().getMessage()).initCause(bound.cause());
+    }
+    listener = bound.channel();
+  }
+
+  /** Event loops for {@link #bind}. The caller shuts them down. */
+  public static EventLoopGroup newEventLoops(int threads) {
+    return new MultiThreadIoEventLoopGroup(
+        threads,
+        new ThreadFactoryBuilder()
+            .setThreadFactory(FastThreadLocalThread::new)
+            .setNameFormat("resp-%d")
+            .setDaemon(true)
+            .build(),
+        Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+  }
+
+  /** Takes the port. Clients that connect wait until {@link #serve} is called. */
+  public static RespServer bind(
+      InetSocketAddress address, EventLoopGroup loops, RespOptions options) throws IOException {
+    return new RespServer(address, loops, options);
+  }
+
+  /** Starts to accept clients, who get the data commands, the connection commands and these. */
+  public void serve(Store store, Admin admin, List<Command> nodeCommands) {
+    List<Command> rows = new ArrayList<>(DataCommands.TABLE.rows());
+    rows.addAll(nodeCommands);
+    rows.addAll(new ConnectionCommands(options.password()).rows());
+    backend =
+        new Backend(new CommandTable(rows), store, () -> maxBulkBytes(admin), budget, clients);
+    listener.config().setAutoRead(true);
+  }
+
+  public InetSocketAddress address() {
+    return (InetSocketAddress) listener.localAddress();
+  }
+
+  public ClientStatistics statistics() {
+    return clients.statistics(budget.reservedBytes());
+  }
+
+  /** Frees the port and disconnects every client. Not to be called from an event loop. */
+  @Override
+  public void close() {
+    listener.close().awaitUninterruptibly();
+    clients.sessions().forEach(Session::kill);
+  }
+
+  private void accept(Channel channel) {
+    Session session = clients.admit(channel);
+    if (session == null) {
+      Connection.turnAway(channel, "ERR max number of clients reached");
+    } else {
+      channel.pipeline().addLast(new Connection(requireNonNull(backend), channel, session));
+    }
+  }
+
+  private static long maxBulkBytes(Admin admin) {
+    String setting = admin.cachedSettings().getOrDefault("proto-max-bulk-len", "");
+    return Math.min(MAX_BULK_BYTES, MemorySizes.parse(setting).orElse(MAX_BULK_BYTES));
+  }
+}
