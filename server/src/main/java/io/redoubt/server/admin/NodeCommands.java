@@ -18,26 +18,37 @@ import io.redoubt.server.command.KeyRange;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The rows whose handler is a {@link Handler.OnNode}. To refuse, a handler throws a {@link
  * CommandException} or fails its future with one.
  */
 public final class NodeCommands {
-  private static final Logger LOG = LoggerFactory.getLogger(NodeCommands.class);
   private static final Reply PONG = new Reply.Status("PONG");
+  private static final Set<Flag> ANY_TIME = Set.of(LOADING, STALE);
   private static final Set<Flag> QUICK = Set.of(LOADING, STALE, FAST);
   private static final Set<Flag> OPERATOR = Set.of(ADMIN, NOSCRIPT, LOADING, STALE);
 
+  private static final Reply DEBUG_HELP =
+      Help.of(
+          "DEBUG",
+          """
+          DIGEST
+              Sum up the data of this node's replicas in 40 hex digits.
+          """);
+
   private final Admin admin;
+  private final Config config;
+  private final Saves saves;
+  private final Info info;
 
   public NodeCommands(Admin admin, NodeFacts facts, Supplier<ClientStatistics> statistics) {
     this.admin = admin;
+    config = new Config(admin, facts);
+    saves = new Saves(admin);
+    info = new Info(admin, facts, statistics, saves);
   }
 
   public List<Command> rows() {
@@ -45,14 +56,17 @@ public final class NodeCommands {
         row("ping", -1, Set.of(FAST), "connection", atOnce(NodeCommands::ping)),
         row("echo", 2, QUICK, "connection", atOnce(args -> Reply.bulk(args.get(1)))),
         row("time", 1, QUICK, atOnce(args -> time())),
-        row(
-            "save",
-            1,
-            Set.of(ADMIN, NOSCRIPT),
-            args -> admin.snapshot().thenApply(done -> Reply.OK)),
-        row("bgsave", -1, Set.of(ADMIN, NOSCRIPT), atOnce(this::saveInBackground)),
+        row("info", -1, ANY_TIME, info::report),
+        row("config|get", -3, OPERATOR, config::get),
+        row("config|set", -4, OPERATOR, config::set),
+        row("config|resetstat", 2, OPERATOR, atOnce(args -> info.resetStatistics())),
+        row("config|rewrite", 2, OPERATOR, atOnce(args -> Reply.OK)),
+        row("config|help", 2, ANY_TIME, atOnce(args -> Config.HELP)),
+        row("save", 1, Set.of(ADMIN, NOSCRIPT), args -> saves.save()),
+        row("bgsave", -1, Set.of(ADMIN, NOSCRIPT), atOnce(saves::saveInBackground)),
         row("lastsave", 1, QUICK, atOnce(args -> Reply.of(admin.lastSnapshotSeconds()))),
-        row("debug|digest", 2, OPERATOR, args -> admin.digest().thenApply(Reply.Status::new)));
+        row("debug|digest", 2, OPERATOR, args -> admin.digest().thenApply(Reply.Status::new)),
+        row("debug|help", 2, ANY_TIME, atOnce(args -> DEBUG_HELP)));
   }
 
   private static Command row(String name, int arity, Set<Flag> flags, Handler.OnNode handler) {
@@ -80,21 +94,5 @@ public final class NodeCommands {
     return Reply.array(
         Reply.text(Long.toString(now.getEpochSecond())),
         Reply.text(Integer.toString(now.getNano() / 1000)));
-  }
-
-  private Reply saveInBackground(Args args) {
-    if (args.size() > 2 || (args.size() == 2 && !args.get(1).is("schedule"))) {
-      throw CommandException.syntax();
-    }
-    CompletableFuture<?> unused =
-        admin
-            .snapshot()
-            .whenComplete(
-                (done, failure) -> {
-                  if (failure != null) {
-                    LOG.warn("BGSAVE failed: {}", failure.getMessage());
-                  }
-                });
-    return new Reply.Status("Background saving started");
   }
 }

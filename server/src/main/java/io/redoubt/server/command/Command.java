@@ -29,7 +29,7 @@ public record Command(
     return flags.contains(flag);
   }
 
-  boolean accepts(int parts) {
+  public boolean accepts(int parts) {
     return arity < 0 ? parts >= -arity : parts == arity;
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the row for a command, in any letter case and with no allocation. */
 public final class CommandTable {
-  private static final int MAX_ECHOED_BYTES = 128;
+  public static final int MAX_ECHOED_BYTES = 128;
 
   private final List<Command> rows;
   private final Names roots;

@@ -10,7 +10,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
-import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.admin.NodeFacts;
 import io.redoubt.server.command.Command;
@@ -18,7 +17,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.KeyRange;
-import io.redoubt.server.value.Decimals;
+import io.redoubt.server.command.Parse;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.Set;
@@ -83,8 +82,7 @@ final class ConnectionCommands {
       } else if (args.get(i).is("setname") && i + 1 < args.size()) {
         name = Session.label("Client names", args.get(++i));
       } else {
-        throw new CommandException(
-            "ERR Syntax error in HELLO option '%s'".formatted(CommandTable.echo(args.get(i), 128)));
+        throw quoting("ERR Syntax error in HELLO option", args.get(i));
       }
     }
     if (credentialsAt > 0) {
@@ -110,7 +108,7 @@ final class ConnectionCommands {
   }
 
   private static boolean isResp3(Bytes word) {
-    long version = integer(word, "ERR Protocol version is not an integer or out of range");
+    long version = Parse.integer(word, "ERR Protocol version is not an integer or out of range");
     if (version != 2 && version != 3) {
       throw new CommandException("NOPROTO unsupported protocol version");
     }
@@ -134,19 +132,13 @@ final class ConnectionCommands {
   }
 
   private static Reply select(Session session, Args args) {
-    long index = integer(args.get(1), "ERR value is not an integer or out of range");
-    if (index != (int) index) {
-      throw new CommandException(
-          "ERR value is out of range, value must between -2147483648 and 2147483647");
-    }
-    if (index < 0 || index >= Invocation.DATABASES) {
-      throw new CommandException("ERR DB index is out of range");
-    }
-    session.database = (int) index;
+    session.database = Parse.database(args.get(1));
     return Reply.OK;
   }
 
-  static long integer(Bytes word, String error) {
-    return Decimals.parseLong(word).orElseThrow(() -> new CommandException(error));
+  /** An error that ends with a word of the client's. */
+  static CommandException quoting(String error, Bytes word) {
+    return new CommandException(
+        error + " '" + CommandTable.echo(word, CommandTable.MAX_ECHOED_BYTES) + "'");
   }
 }

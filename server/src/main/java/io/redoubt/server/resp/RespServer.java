@@ -106,8 +106,9 @@ public final class RespServer implements AutoCloseable {
     List<Command> rows = new ArrayList<>(DataCommands.TABLE.rows());
     rows.addAll(nodeCommands);
     rows.addAll(new ConnectionCommands(options.password()).rows());
-    backend =
-        new Backend(new CommandTable(rows), store, () -> maxBulkBytes(admin), budget, clients);
+    rows.addAll(new ClientCommands(clients).rows());
+    CommandTable table = new CommandCatalog(rows).table();
+    backend = new Backend(table, store, () -> maxBulkBytes(admin), budget, clients);
     listener.config().setAutoRead(true);
   }
 
