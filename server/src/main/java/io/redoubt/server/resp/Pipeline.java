@@ -25,8 +25,6 @@ import org.slf4j.LoggerFactory;
  * data, such as SELECT, act at once. Any other command runs alone.
  */
 final class Pipeline {
-  static final int MAX_UNANSWERED = 1024;
-  private static final int MAX_UNANSWERED_BYTES = 4 << 20;
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
 
   private final Backend backend;
@@ -37,6 +35,7 @@ final class Pipeline {
   private final Lane lane;
   private final BufferBudget.Account account;
   private final Queue<Turn> unanswered = new ArrayDeque<>(2);
+  private final Window window = new Window();
   private boolean runningAlone;
   private @Nullable Command last;
   private int started;
@@ -86,8 +85,8 @@ final class Pipeline {
   boolean isFull() {
     return !isIdle()
         && (runningAlone
-            || unanswered.size() >= MAX_UNANSWERED
-            || account.used() >= MAX_UNANSWERED_BYTES
+            || unanswered.size() >= window.commands()
+            || account.used() >= Window.MAX_BYTES
             || (account.used() > BufferBudget.FREE_BYTES && backend.budget().isCrowded()));
   }
 
@@ -100,6 +99,7 @@ final class Pipeline {
       }
       unanswered.remove();
       account.release(turn.bytes);
+      window.learnFrom(reply);
       if (turn.wanted) {
         output.add(reply, turn.resp3);
       }

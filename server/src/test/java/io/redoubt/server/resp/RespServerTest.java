@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Lists;
 import io.netty.channel.EventLoopGroup;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Reply;
@@ -130,16 +131,26 @@ class RespServerTest {
   }
 
   @Test
-  void aFullPipelineWaitsAndResumes() throws Exception {
-    int count = 5 * Pipeline.MAX_UNANSWERED;
-    client.send("INCR a\n".repeat(count));
-    await().until(() -> store.started.size() >= Pipeline.MAX_UNANSWERED);
-    letTheLoopFinish();
-    assertThat(store.started).hasSize(Pipeline.MAX_UNANSWERED);
-    for (int i = 0; i < count; i++) {
-      store.next().answer(Reply.ONE);
+  void moreCommandsOverlapWhileRepliesAreSmallAndFewerWhenTheyAreLarge() throws Exception {
+    client.send("GET a\n".repeat(5 * Window.MAX_COMMANDS));
+    List<Integer> rounds = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      List<Started> round = nextRound();
+      rounds.add(round.size());
+      round.forEach(read -> read.answer(Reply.ONE));
+      client.expect(":1\r\n".repeat(round.size()));
     }
-    client.expect(":1\r\n".repeat(count));
+    assertThat(rounds).containsExactly(16, 32, 64, 128, 256, 512, 1024, 1024);
+
+    List<Started> round = nextRound();
+    String large = "x".repeat(MB);
+    round.get(round.size() - 1).answer(Reply.text(large));
+    // Backwards, so that the whole round is collected at once.
+    Lists.reverse(round.subList(0, round.size() - 1)).forEach(read -> read.answer(Reply.ONE));
+    client.expect(":1\r\n".repeat(round.size() - 1) + bulk(large));
+    round = nextRound();
+    assertThat(round).hasSize(4);
+    round.get(0).answer(new Reply.Failure(Reply.Code.UNCERTAIN, "enough"));
   }
 
   @Test
@@ -230,6 +241,13 @@ class RespServerTest {
     client.send(request("SET", "a", "x".repeat(17 * MB)) + "PING\n");
     client.expect("-" + RequestParser.NO_ROOM + "\r\n+PONG\r\n");
     assertNothingElseStarts();
+  }
+
+  private List<Started> nextRound() throws Exception {
+    List<Started> round = new ArrayList<>(List.of(store.next()));
+    letTheLoopFinish();
+    store.started.drainTo(round);
+    return round;
   }
 
   private void assertNothingElseStarts() throws IOException {
