@@ -27,11 +27,11 @@ final class Table {
   public String toString() {
     StringBuilder text = new StringBuilder();
     for (List<String> row : rows) {
-      int last = row.size() - 1;
-      for (int column = 0; column < last; column++) {
-        text.append(Strings.padEnd(row.get(column), widths[column] + 2, ' '));
+      StringBuilder line = new StringBuilder();
+      for (int column = 0; column < row.size(); column++) {
+        line.append(Strings.padEnd(row.get(column), widths[column] + 2, ' '));
       }
-      text.append(row.get(last)).append(System.lineSeparator());
+      text.append(line.toString().stripTrailing()).append(System.lineSeparator());
     }
     return text.toString();
   }

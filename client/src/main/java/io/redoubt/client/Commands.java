@@ -1,0 +1,36 @@
+package io.redoubt.client;
+
+import io.redoubt.client.internal.stream.Dispatcher;
+import io.redoubt.client.internal.stream.Pending;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All commands in their blocking form. Each returns its result, or throws one of the exceptions in
+ * {@link io.redoubt.client.error}. An interrupt ends the wait and stays set.
+ *
+ * @param <K> the type of keys
+ * @param <V> the type of values
+ */
+public sealed class Commands<K, V>
+    implements StringCommands<K, V>, BitmapCommands<K, V>, KeyCommands<K, V>, DatabaseCommands<K, V>
+    permits Redoubt {
+  private final AsyncCommands<K, V> async;
+
+  /** Its futures never complete: they are only for {@link #await}, on the thread that got them. */
+  final AsyncCommands<K, V> awaitable;
+
+  Commands(Dispatcher dispatcher, Codec<K> keys, Codec<V> values) {
+    async = new AsyncCommands<>(new Sender<>(dispatcher, keys, values, false));
+    awaitable = new AsyncCommands<>(new Sender<>(dispatcher, keys, values, true));
+  }
+
+  /** The same commands, returning futures. */
+  public final AsyncCommands<K, V> async() {
+    return async;
+  }
+
+  static <R extends @Nullable Object> R await(CompletableFuture<R> awaitable) {
+    return ((Pending<R>) awaitable).await();
+  }
+}

@@ -1,0 +1,112 @@
+package io.redoubt.client;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import io.redoubt.client.internal.stream.Command;
+import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Reply;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A command while its arguments are added. Its keys decide where it goes. */
+final class Draft<K, V> {
+  private final Sender<K, V> sender;
+  private final String name;
+  private final boolean writes;
+  private Bytes[] parts = new Bytes[4];
+  private int size;
+  private int slot = Command.ANY_NODE;
+  private boolean spansGroups;
+
+  Draft(Sender<K, V> sender, String name, boolean writes) {
+    this.sender = sender;
+    this.name = name;
+    this.writes = writes;
+    word(name);
+  }
+
+  Draft<K, V> key(K key) {
+    Bytes bytes = Bytes.wrap(sender.keys.encode(requireNonNull(key, "a key is null")));
+    if (slot == Command.ANY_NODE) {
+      slot = Slots.of(bytes);
+    } else {
+      spansGroups |= !sender.dispatcher.inOneGroup(slot, Slots.of(bytes));
+    }
+    return add(bytes);
+  }
+
+  Draft<K, V> keys(K[] keys) {
+    for (K key : keys) {
+      key(key);
+    }
+    return this;
+  }
+
+  Draft<K, V> pairs(Map<K, V> pairs) {
+    pairs.forEach((key, value) -> key(key).value(value));
+    return this;
+  }
+
+  /** Written like a key, but it names none. */
+  Draft<K, V> pattern(K pattern) {
+    return add(Bytes.wrap(sender.keys.encode(pattern)));
+  }
+
+  Draft<K, V> value(V value) {
+    return add(Bytes.wrap(sender.values.encode(requireNonNull(value, "a value is null"))));
+  }
+
+  Draft<K, V> word(String word) {
+    return add(Bytes.utf8(word));
+  }
+
+  Draft<K, V> words(List<String> words) {
+    words.forEach(this::word);
+    return this;
+  }
+
+  Draft<K, V> number(long number) {
+    return add(Bytes.decimal(number));
+  }
+
+  /** A string, a number or a byte array, whatever the codecs. */
+  Draft<K, V> raw(Object argument) {
+    if (argument instanceof byte[] bytes) {
+      return add(Bytes.wrap(bytes.clone()));
+    }
+    checkArgument(
+        requireNonNull(argument, "an argument is null") instanceof CharSequence
+            || argument instanceof Number,
+        "an argument must be a string, a number or a byte array, not %s",
+        argument.getClass());
+    return word(argument.toString());
+  }
+
+  <R extends @Nullable Object> CompletableFuture<R> send(Function<Reply, R> decoder) {
+    Args args = Args.of(Arrays.copyOf(parts, size));
+    int target = spansGroups ? Command.ANY_NODE : slot;
+    return sender.dispatcher.send(
+        new Command<>(name, args, writes, target, decoder), sender.blocking);
+  }
+
+  /** Sends a command whose reply says nothing but that it succeeded. */
+  @SuppressWarnings("NullAway") // Null is the only value of Void.
+  CompletableFuture<Void> send() {
+    return send(reply -> null);
+  }
+
+  private Draft<K, V> add(Bytes part) {
+    if (size == parts.length) {
+      parts = Arrays.copyOf(parts, 2 * size);
+    }
+    parts[size++] = part;
+    return this;
+  }
+}

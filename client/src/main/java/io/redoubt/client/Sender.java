@@ -1,0 +1,39 @@
+package io.redoubt.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.redoubt.client.internal.stream.Dispatcher;
+import io.redoubt.proto.wire.Reply;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Where the definition of a command starts: it knows the codecs and the form of the call. */
+final class Sender<K, V> {
+  final Dispatcher dispatcher;
+  final Codec<K> keys;
+  final Codec<V> values;
+  final boolean blocking;
+
+  final Function<Reply, K> key;
+  final Function<Reply, V> value;
+  final Function<Reply, Optional<V>> optionalValue;
+
+  Sender(Dispatcher dispatcher, Codec<K> keys, Codec<V> values, boolean blocking) {
+    this.dispatcher = dispatcher;
+    this.keys = requireNonNull(keys);
+    this.values = requireNonNull(values);
+    this.blocking = blocking;
+    this.key = reply -> keys.decode(Decoders.bytes(reply).toArray());
+    this.value = reply -> values.decode(Decoders.bytes(reply).toArray());
+    this.optionalValue = Decoders.optional(value);
+  }
+
+  /** Starts a command that can never change anything, and so skips the log. */
+  Draft<K, V> read(String name) {
+    return new Draft<>(this, name, false);
+  }
+
+  Draft<K, V> write(String name) {
+    return new Draft<>(this, name, true);
+  }
+}
