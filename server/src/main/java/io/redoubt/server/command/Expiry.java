@@ -47,7 +47,7 @@ public enum Expiry {
   /** A stored deadline in these terms, to the nearest unit. */
   public long amount(long deadline, long now) {
     long millis = (deadline == LAST_DEADLINE ? Long.MAX_VALUE : deadline) - origin(now);
-    return (millis + unitMillis / 2) / unitMillis;
+    return Long.divideUnsigned(millis + unitMillis / 2, unitMillis);
   }
 
   private long origin(long now) {
