@@ -1,0 +1,69 @@
+package io.redoubt.raft.jraft;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.alipay.sofa.jraft.Node;
+import io.redoubt.raft.transport.Peer;
+import io.redoubt.raft.transport.PeerReport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Moves leadership to the group's preferred member once that is healthy, which keeps leaders spread
+ * over the nodes, and away from a node whose clock is off. The timer's thread only.
+ */
+final class Handovers {
+  private static final Logger LOG = LoggerFactory.getLogger(Handovers.class);
+
+  /** A node that keeps crashing should not be given leaders each time it starts. */
+  private static final long SETTLE_MILLIS = 2000;
+
+  /** An attempt that fails stalls the group for an election timeout. */
+  private static final long RETRY_NANOS = SECONDS.toNanos(5);
+
+  private static final long FRESH_NANOS = SECONDS.toNanos(1);
+
+  private final Node node;
+  private final Members members;
+  private long appliedAtLastCheck = Long.MAX_VALUE;
+  private long nextAttemptNanos = System.nanoTime();
+
+  Handovers(Node node, Members members) {
+    this.node = node;
+    this.members = members;
+  }
+
+  /** Call this less often than peers report. */
+  void check(long appliedIndex) {
+    long caughtUpIndex = appliedAtLastCheck;
+    appliedAtLastCheck = appliedIndex;
+    if (!node.isLeader() || System.nanoTime() - nextAttemptNanos < 0) {
+      return;
+    }
+    boolean clockIsOff = !members.majorityAgreesWithClock();
+    for (String id : members.others()) {
+      Peer peer = members.peer(id);
+      boolean wanted =
+          clockIsOff || (id.equals(members.preferredLeader()) && Members.agreesWithClock(peer));
+      if (wanted && isHealthy(peer, caughtUpIndex)) {
+        if (clockIsOff) {
+          LOG.warn(
+              "This node's clock is over {} ms from most of group {}, so it cannot lead",
+              PeerReport.MAX_CLOCK_OFFSET_MILLIS,
+              node.getGroupId());
+        }
+        nextAttemptNanos = System.nanoTime() + RETRY_NANOS;
+        node.transferLeadershipTo(PeerIds.of(id));
+        return;
+      }
+    }
+  }
+
+  private boolean isHealthy(Peer peer, long caughtUpIndex) {
+    PeerReport report = peer.report();
+    return report != null
+        && peer.upMillis() >= SETTLE_MILLIS
+        && System.nanoTime() - report.atNanos() < FRESH_NANOS
+        && report.appliedIndexes().getOrDefault(node.getGroupId(), -1L) >= caughtUpIndex;
+  }
+}

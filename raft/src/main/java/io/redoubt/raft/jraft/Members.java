@@ -1,0 +1,50 @@
+package io.redoubt.raft.jraft;
+
+import io.redoubt.raft.transport.Peer;
+import io.redoubt.raft.transport.PeerReport;
+import io.redoubt.raft.transport.Transport;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * A group's members, as this node can see them.
+ *
+ * @param ids in order of preference as leader
+ */
+record Members(String self, List<String> ids, Transport transport) {
+  String preferredLeader() {
+    return ids.get(0);
+  }
+
+  List<String> others() {
+    return ids.stream().filter(id -> !id.equals(self)).toList();
+  }
+
+  Peer peer(String id) {
+    return transport.peer(id);
+  }
+
+  boolean isMajorityUp() {
+    return isMajority(Peer::isUp);
+  }
+
+  /** A node whose clock is off would expire keys early or late for everyone. */
+  boolean majorityAgreesWithClock() {
+    return isMajority(Members::agreesWithClock);
+  }
+
+  static boolean agreesWithClock(Peer peer) {
+    PeerReport report = peer.report();
+    return report != null && report.agreesWithLocalClock();
+  }
+
+  private boolean isMajority(Predicate<Peer> counts) {
+    int missing = ids.size() / 2;
+    for (int i = 0; i < ids.size() && missing > 0; i++) {
+      if (!ids.get(i).equals(self) && counts.test(peer(ids.get(i)))) {
+        missing--;
+      }
+    }
+    return missing == 0;
+  }
+}
