@@ -29,6 +29,12 @@
   </dependencies>
 
   <build>
+    <!-- The jar carries the contract, for the server's messages and for other languages. -->
+    <resources>
+      <resource>
+        <directory>src/main/protobuf</directory>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>io.github.ascopes</groupId>

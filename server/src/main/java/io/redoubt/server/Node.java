@@ -1,18 +1,179 @@
 package io.redoubt.server;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.io.Closer;
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import io.netty.channel.EventLoopGroup;
+import io.redoubt.proto.v1.ClusterMap;
+import io.redoubt.raft.transport.EventLoops;
+import io.redoubt.raft.transport.PeerNetwork;
+import io.redoubt.server.admin.NodeCommands;
+import io.redoubt.server.admin.NodeFacts;
+import io.redoubt.server.cluster.DataDirectory;
+import io.redoubt.server.cluster.Member;
+import io.redoubt.server.cluster.MemberOptions;
+import io.redoubt.server.cluster.Settings;
 import io.redoubt.server.cluster.StartupException;
+import io.redoubt.server.cluster.v1.Profile;
+import io.redoubt.server.command.Command;
+import io.redoubt.server.command.CommandException;
+import io.redoubt.server.grpc.GrpcServer;
+import io.redoubt.server.grpc.StoreService;
+import io.redoubt.server.resp.RespOptions;
+import io.redoubt.server.resp.RespServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One running node. */
+/** One running node: its directory, its three ports, and its part in the cluster. */
 public final class Node implements AutoCloseable {
-  private Node() {}
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
-  @SuppressWarnings("DoNotCallSuggester")
-  public static Node start(NodeConfig config) {
-    throw new StartupException("this build cannot run node " + config.id());
+  private final NodeConfig config;
+  private final GrpcServer grpc;
+  private final Member member;
+  private final Closer closer;
+
+  private interface Binding<T> {
+    T bind(InetSocketAddress address) throws IOException;
   }
 
-  public void awaitReady() throws InterruptedException {}
+  /**
+   * Starts a node. For a new cluster it waits until all founders have started.
+   *
+   * @throws StartupException with one line for the operator
+   */
+  public static Node start(NodeConfig config) throws InterruptedException {
+    Faults faults = new Faults();
+    try {
+      Node node = new Node(config, faults);
+      faults.haltFromNowOn();
+      return node;
+    } catch (IOException e) {
+      faults.throwIfAny();
+      throw new StartupException(
+          "Cannot start from " + config.directory() + ": " + Faults.describe(e), e);
+    }
+  }
+
+  /** What this opens stays open if it throws, since the process then ends. */
+  private Node(NodeConfig config, Faults faults) throws IOException, InterruptedException {
+    this.config = config;
+    closer = Closer.create();
+    MemberOptions options = memberOptions();
+    DataDirectory directory = new DataDirectory(config.directory(), config.id());
+    closer.register(directory::close);
+
+    // All ports first, so that a taken one is reported before any wait for peers.
+    EventLoopGroup loops = RespServer.newEventLoops(EventLoops.defaultThreads());
+    long bufferBytes = Runtime.getRuntime().maxMemory() / 6;
+    RespOptions respOptions = new RespOptions(config.password(), config.maxClients(), bufferBytes);
+    RespServer resp =
+        listen("--port", config.respPort(), at -> RespServer.bind(at, loops, respOptions));
+    grpc = listen("--grpc-port", config.grpcPort(), at -> new GrpcServer(at, config.password()));
+    String secret = Objects.requireNonNullElse(config.clusterSecret(), "");
+    PeerNetwork network =
+        listen("--peer-port", config.peerPort(), at -> new PeerNetwork(config.id(), at, secret));
+
+    // Origins share the RESP threads, so most commands and replies need no hand-off to reach them.
+    member = new Member(options, directory, network, loops::next, faults);
+    NodeFacts facts =
+        new NodeFacts(resp.address(), config.directory(), config.maxClients(), bufferBytes);
+    List<Command> nodeCommands = new NodeCommands(member.admin(), facts, resp::statistics).rows();
+    StoreService service =
+        new StoreService(
+            config.id(), member.store(), member.admin(), nodeCommands, member::replicaOf);
+    member.serveToPeers(service.bindService());
+    grpc.serve(service);
+    resp.serve(member.store(), member.admin(), nodeCommands);
+
+    // Closed in reverse. Peers are served to the last, so that leaders can hand over.
+    closer.register(network::close);
+    closer.register(member::close);
+    closer.register(grpc::close);
+    closer.register(resp::close);
+  }
+
+  private <T> T listen(String option, int port, Binding<T> binding) {
+    try {
+      return binding.bind(new InetSocketAddress(config.bind(), port));
+    } catch (IOException e) {
+      String reason = String.valueOf(Throwables.getRootCause(e).getMessage());
+      throw new StartupException(
+          "Cannot listen on %s: %s"
+              .formatted(
+                  address(boundHost(), port),
+                  reason.contains("in use")
+                      ? "the port is in use; stop its user, or give another " + option
+                      : reason),
+          e);
+    }
+  }
+
+  private MemberOptions memberOptions() {
+    Map<String, HostAndPort> peers =
+        config.peers().isEmpty()
+            ? Map.of(config.id(), HostAndPort.fromParts(boundHost(), config.peerPort()))
+            : config.peers();
+    HostAndPort peerAddress = requireNonNull(peers.get(config.id()));
+    Profile.Builder profile =
+        Profile.newBuilder()
+            .setMember(
+                ClusterMap.Member.newBuilder()
+                    .setId(config.id())
+                    .setRespAddress(address(peerAddress.getHost(), config.respPort()))
+                    .setGrpcAddress(address(peerAddress.getHost(), config.grpcPort())))
+            .setPeerAddress(peerAddress.toString())
+            .setHeapBytes(Runtime.getRuntime().maxMemory());
+    try {
+      profile.putAllSettings(Settings.parse(config.settings()));
+    } catch (CommandException e) {
+      throw new StartupException("A setting is not valid: " + e.getMessage(), e);
+    }
+    return new MemberOptions(
+        profile.build(),
+        peers,
+        !config.peers().isEmpty(),
+        config.groups(),
+        config.replicas(),
+        config.leaseReads(),
+        config.snapshotLogBytes(),
+        config.requestTimeout());
+  }
+
+  private String boundHost() {
+    return InetAddresses.toAddrString(config.bind());
+  }
+
+  private static String address(String host, int port) {
+    return HostAndPort.fromParts(host, port).toString();
+  }
+
+  /** Waits until every group has a leader. */
+  public void awaitReady() throws InterruptedException {
+    member.awaitLeaders();
+    grpc.setServing(true);
+    LOG.info(
+        "Node {} is ready: Redis protocol on {}, gRPC on {}",
+        config.id(),
+        address(boundHost(), config.respPort()),
+        address(boundHost(), config.grpcPort()));
+  }
 
   @Override
-  public void close() {}
+  public void close() {
+    try {
+      closer.close();
+      LOG.info("Node {} has stopped", config.id());
+    } catch (IOException e) {
+      LOG.warn("Node {} did not stop cleanly", config.id(), e);
+    }
+  }
 }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param peers every founding node's peer address by id, this node's too; empty for a lone node
  * @param groups used only when the cluster is founded; 0 for as many as there are nodes
  * @param replicas of each group, at most the number of nodes; used only when the cluster is founded
- * @param settings the first values of cluster-wide settings such as {@code maxmemory}, as typed;
- *     used only when the cluster is founded
+ * @param settings cluster-wide settings such as {@code maxmemory}, as typed; each is applied when
+ *     it differs from what this node last started with
  * @param password asked of clients, if any
  * @param clusterSecret asked of peers, if any
  * @param leaseReads false to confirm every read with a quorum

@@ -3,6 +3,8 @@ package io.redoubt.server.command;
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.wire.Reply;
+import java.util.concurrent.CompletionException;
+import org.slf4j.LoggerFactory;
 
 /** Refuses a command. The message is the error reply, in Redis's words. */
 public final class CommandException extends RuntimeException {
@@ -23,6 +25,16 @@ public final class CommandException extends RuntimeException {
 
   public static CommandException outOfMemory() {
     return new CommandException("OOM command not allowed when used memory > 'maxmemory'.");
+  }
+
+  /** The reply for a command whose future failed. */
+  public static Reply replyFor(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    if (cause instanceof CommandException refusal) {
+      return refusal.reply();
+    }
+    LoggerFactory.getLogger(CommandException.class).error("A command failed", failure);
+    return new Reply.Failure(Reply.Code.UNCERTAIN, "internal error; see the server's log");
   }
 
   public Reply reply() {

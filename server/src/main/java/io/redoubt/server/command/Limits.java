@@ -8,4 +8,8 @@ package io.redoubt.server.command;
  * @param transitBytes what one reply may take, and also all large commands being staged
  * @param maxStringBytes {@code proto-max-bulk-len}
  */
-public record Limits(long version, long memoryBytes, long transitBytes, int maxStringBytes) {}
+public record Limits(long version, long memoryBytes, long transitBytes, int maxStringBytes) {
+  public Limits withTransitBytes(long bytes) {
+    return new Limits(version, memoryBytes, bytes, maxStringBytes);
+  }
+}

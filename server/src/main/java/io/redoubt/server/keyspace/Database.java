@@ -192,6 +192,13 @@ public final class Database {
     return found.isEmpty() ? null : found.get(0);
   }
 
+  /** Removes whatever has expired at a position that an {@link ExpirySweep} found. */
+  public void removeExpiredAt(long position) {
+    store.itemsAt(position).stream()
+        .filter(this::isDead)
+        .forEach(item -> discard(Items.key(item), item));
+  }
+
   /** Stores a key from a snapshot, where {@code valueId} names its chunks. */
   public void restore(Bytes key, Value value, long deadline, long valueId) {
     store(key, value, deadline, valueId);

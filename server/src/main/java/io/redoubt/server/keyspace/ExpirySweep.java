@@ -1,6 +1,5 @@
 package io.redoubt.server.keyspace;
 
-import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Invocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,26 +14,24 @@ import java.util.List;
 public final class ExpirySweep {
   private static final int MAX_VISITS = 20_000;
   private static final int MAX_KEYS = 2_000;
-  private static final int MAX_KEY_BYTES = 256 << 10;
   private static final int PLACES = Invocation.DATABASES * Positions.TABLES;
 
   private int place;
 
-  /** A key in one of the databases. */
-  public record Key(int database, Bytes name) {}
+  /** A key, named by its position, which is short however long the key is. */
+  public record Key(int database, long position) {}
 
   /** The keys that one pass found, and whether it ran out of budget. */
   public static final class Pass {
     private final List<Key> keys = new ArrayList<>();
     private int visits;
-    private long keyBytes;
 
     public List<Key> keys() {
       return keys;
     }
 
     public boolean isCutShort() {
-      return visits >= MAX_VISITS || keys.size() >= MAX_KEYS || keyBytes >= MAX_KEY_BYTES;
+      return visits >= MAX_VISITS || keys.size() >= MAX_KEYS;
     }
   }
 
@@ -45,7 +42,7 @@ public final class ExpirySweep {
       ItemStore store = keyspace.database(database).store;
       KeyTable table = store.table(place % Positions.TABLES);
       if (table != null && table.earliestDeadline < now) {
-        sweep(table, database, now, pass);
+        sweep(table, now, pass);
       }
       int step = store.expiring() == 0 ? Positions.TABLES - place % Positions.TABLES : 1;
       place = (place + step) % PLACES;
@@ -54,28 +51,27 @@ public final class ExpirySweep {
     return pass;
   }
 
-  private static void sweep(KeyTable table, int database, long now, Pass pass) {
+  private void sweep(KeyTable table, long now, Pass pass) {
     long earliest = Database.NO_DEADLINE;
     for (int hash = 0; hash < KeyTable.END; hash = table.nextPageStart(hash)) {
       Page page = table.pageOf(hash);
       if (page.earliestDeadline < now && !pass.isCutShort()) {
-        sweep(page, database, now, pass);
+        sweep(page, now, pass);
       }
       earliest = Math.min(earliest, page.earliestDeadline);
     }
     table.earliestDeadline = earliest;
   }
 
-  private static void sweep(Page page, int database, long now, Pass pass) {
+  private void sweep(Page page, long now, Pass pass) {
     // Expired keys count toward the bound, since the entry that removes them may be lost.
     page.earliestDeadline = Database.NO_DEADLINE;
     for (int i = 0; i < page.size(); i++) {
       long deadline = Items.deadline(page.itemAt(i));
       page.earliestDeadline = Math.min(page.earliestDeadline, deadline);
-      if (deadline < now && pass.keyBytes < MAX_KEY_BYTES) {
-        Bytes key = Items.key(page.itemAt(i));
-        pass.keys.add(new Key(database, key));
-        pass.keyBytes += key.length();
+      if (deadline < now) {
+        long position = Positions.at(place % Positions.TABLES, page.hashAt(i));
+        pass.keys.add(new Key(place / Positions.TABLES, position));
       }
     }
     pass.visits += page.size();

@@ -52,6 +52,19 @@ final class ItemStore {
     return table == null ? null : table.find(Positions.hash(position), key);
   }
 
+  List<Object> itemsAt(long position) {
+    List<Object> items = new ArrayList<>(1);
+    KeyTable table = tables[Positions.table(position)];
+    if (table != null) {
+      int hash = Positions.hash(position);
+      Page page = table.pageOf(hash);
+      for (int i = page.lowerBound(hash); i < page.size() && page.hashAt(i) == hash; i++) {
+        items.add(page.itemAt(i));
+      }
+    }
+    return items;
+  }
+
   /** Stores the item, and returns the one it replaces. */
   @Nullable Object put(long position, Bytes key, Object item) {
     KeyTable table = tables[Positions.table(position)];

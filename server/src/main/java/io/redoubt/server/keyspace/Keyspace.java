@@ -98,7 +98,11 @@ public final class Keyspace {
   }
 
   public long size() {
-    return Arrays.stream(databases).mapToLong(Database::size).sum();
+    long size = 0;
+    for (Database database : databases) {
+      size += database.size();
+    }
+    return size;
   }
 
   /** The bytes that keys and values are charged. */

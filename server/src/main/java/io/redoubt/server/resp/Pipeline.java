@@ -12,7 +12,6 @@ import io.redoubt.server.command.Handler;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -191,7 +190,7 @@ final class Pipeline {
       answer(now);
     } else {
       runningAlone = true;
-      var unused = future.exceptionally(Pipeline::replyFor).thenAccept(takeTurn());
+      var unused = future.exceptionally(CommandException::replyFor).thenAccept(takeTurn());
     }
   }
 
@@ -211,15 +210,6 @@ final class Pipeline {
     account.take(turn.bytes);
     unanswered.add(turn);
     return turn;
-  }
-
-  private static Reply replyFor(Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-    if (cause instanceof CommandException refusal) {
-      return refusal.reply();
-    }
-    LOG.error("A command failed", failure);
-    return new Reply.Failure(Reply.Code.UNCERTAIN, "internal error; see the server's log");
   }
 
   private static boolean isUncertain(Reply reply) {

@@ -1,0 +1,130 @@
+package io.redoubt.server.grpc;
+
+import io.grpc.Status;
+import io.grpc.SynchronizationContext;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import io.redoubt.proto.origin.Answer;
+import io.redoubt.proto.origin.Frames;
+import io.redoubt.proto.origin.Link;
+import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.v1.BatchRequest;
+import io.redoubt.proto.v1.BatchResponse;
+import io.redoubt.proto.wire.MalformedException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One origin's stream of batches. It takes on a few requests at a time, and none while the origin
+ * is not reading its responses, so a stream holds a bounded amount of memory.
+ */
+final class BatchStream implements StreamObserver<BatchRequest> {
+  private static final Logger LOG = LoggerFactory.getLogger(BatchStream.class);
+  private static final int MAX_RUNNING = 4;
+
+  /** Frames are asked for in bunches, because each request for more wakes the I/O thread. */
+  private static final int CREDIT_BUNCH = 8;
+
+  private final ServerCallStreamObserver<BatchResponse> responses;
+  private final IntFunction<@Nullable Link> replicas;
+
+  /** Runs this class's steps one at a time, on whichever thread comes first. */
+  private final SynchronizationContext serial =
+      new SynchronizationContext((thread, bug) -> crashed(bug));
+
+  private final Deque<BatchRequest> inbox = new ArrayDeque<>();
+  private int running;
+  private int creditsOwed;
+  private boolean ending;
+  private boolean ended;
+
+  BatchStream(StreamObserver<BatchResponse> responses, IntFunction<@Nullable Link> replicas) {
+    this.responses = (ServerCallStreamObserver<BatchResponse>) responses;
+    this.replicas = replicas;
+    this.responses.disableAutoRequest();
+    this.responses.setOnReadyHandler(() -> serial.execute(this::startMore));
+    this.responses.setOnCancelHandler(() -> serial.execute(() -> ended = true));
+    this.responses.request(2 * CREDIT_BUNCH);
+  }
+
+  @Override
+  public void onNext(BatchRequest frame) {
+    serial.execute(
+        () -> {
+          inbox.add(frame);
+          startMore();
+        });
+  }
+
+  private void startMore() {
+    while (!ended && !inbox.isEmpty() && running < MAX_RUNNING && responses.isReady()) {
+      start(inbox.removeFirst());
+      if (++creditsOwed == CREDIT_BUNCH) {
+        creditsOwed = 0;
+        responses.request(CREDIT_BUNCH);
+      }
+    }
+    if (ending && !ended && inbox.isEmpty() && running == 0) {
+      ended = true;
+      responses.onCompleted();
+    }
+  }
+
+  private void start(BatchRequest frame) {
+    running++;
+    long id = frame.getId();
+    Consumer<Answer> onAnswer = answer -> serial.execute(() -> answered(id, answer));
+    try {
+      Request request = Frames.toRequest(frame);
+      Link replica = replicas.apply(frame.getGroup());
+      if (replica == null) {
+        onAnswer.accept(Answer.Problem.REFUSED);
+      } else {
+        replica.send(request, onAnswer);
+      }
+    } catch (MalformedException e) {
+      fail(Status.INVALID_ARGUMENT.withDescription(e.getMessage()));
+    }
+  }
+
+  private void answered(long id, Answer answer) {
+    running--;
+    if (answer instanceof Answer.Malformed malformed) {
+      fail(Status.INVALID_ARGUMENT.withDescription(malformed.reason()));
+    } else if (!ended) {
+      Frames.toFrames(id, answer, responses::onNext);
+      startMore();
+    }
+  }
+
+  private void crashed(Throwable bug) {
+    LOG.error("A batch stream failed", bug);
+    fail(Status.INTERNAL);
+  }
+
+  private void fail(Status status) {
+    if (!ended) {
+      ended = true;
+      responses.onError(status.asRuntimeException());
+    }
+  }
+
+  @Override
+  public void onError(Throwable cause) {
+    serial.execute(() -> ended = true);
+  }
+
+  @Override
+  public void onCompleted() {
+    serial.execute(
+        () -> {
+          ending = true;
+          startMore();
+        });
+  }
+}

@@ -1,0 +1,151 @@
+package io.redoubt.server.grpc;
+
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import io.redoubt.proto.origin.Link;
+import io.redoubt.proto.v1.BatchRequest;
+import io.redoubt.proto.v1.BatchResponse;
+import io.redoubt.proto.v1.ExecuteRequest;
+import io.redoubt.proto.v1.ExecuteResponse;
+import io.redoubt.proto.v1.GetClusterMapRequest;
+import io.redoubt.proto.v1.GetClusterMapResponse;
+import io.redoubt.proto.v1.GetNodeStatusRequest;
+import io.redoubt.proto.v1.GetNodeStatusResponse;
+import io.redoubt.proto.v1.StoreGrpc;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Invocation;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.proto.wire.Results;
+import io.redoubt.server.cluster.Admin;
+import io.redoubt.server.command.Command;
+import io.redoubt.server.command.CommandException;
+import io.redoubt.server.command.CommandTable;
+import io.redoubt.server.command.DataCommands;
+import io.redoubt.server.command.Handler;
+import io.redoubt.server.shard.Store;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of {@code store.proto}. Clients use them all; peers forward on the batch stream. */
+public final class StoreService extends StoreGrpc.StoreImplBase {
+  /** What an unanswered unary call is taken to hold besides its arguments. */
+  private static final int CALL_OVERHEAD_BYTES = 4096;
+
+  private static final int ARG_OVERHEAD_BYTES = 48;
+
+  private final String self;
+  private final Store store;
+  private final Admin admin;
+  private final CommandTable commands;
+  private final IntFunction<@Nullable Link> replicas;
+  private final Semaphore unaryBytes =
+      new Semaphore((int) Math.min(Runtime.getRuntime().maxMemory() / 16, Integer.MAX_VALUE));
+
+  /** {@code replicas} gives this node's replica of a group, if it has one. */
+  public StoreService(
+      String self,
+      Store store,
+      Admin admin,
+      List<Command> nodeCommands,
+      IntFunction<@Nullable Link> replicas) {
+    this.self = self;
+    this.store = store;
+    this.admin = admin;
+    this.commands =
+        new CommandTable(
+            Stream.concat(DataCommands.TABLE.rows().stream(), nodeCommands.stream()).toList());
+    this.replicas = replicas;
+  }
+
+  @Override
+  public StreamObserver<BatchRequest> batches(StreamObserver<BatchResponse> responses) {
+    return new BatchStream(responses, replicas);
+  }
+
+  @Override
+  public void execute(ExecuteRequest request, StreamObserver<ExecuteResponse> response) {
+    if (request.getArgsCount() == 0 || request.getArgsCount() > Invocation.MAX_ARGS) {
+      response.onError(
+          invalid(
+              "args needs 1 to "
+                  + Invocation.MAX_ARGS
+                  + " parts, starting with the command's name"));
+      return;
+    }
+    if (Integer.compareUnsigned(request.getDatabase(), Invocation.DATABASES) >= 0) {
+      response.onError(invalid("database must be from 0 to " + (Invocation.DATABASES - 1)));
+      return;
+    }
+    int bytes =
+        CALL_OVERHEAD_BYTES
+            + request.getSerializedSize()
+            + ARG_OVERHEAD_BYTES * request.getArgsCount();
+    if (!unaryBytes.tryAcquire(bytes)) {
+      respond(
+          new Reply.Failure(Reply.Code.TRYAGAIN, "The node has no room for this call now"),
+          response);
+      return;
+    }
+    // With a handler set, gRPC drops a late response rather than throwing at its sender.
+    ((ServerCallStreamObserver<?>) response).setOnCancelHandler(() -> {});
+    Args args = Args.of(request.getArgsList().stream().map(Results::toBytes).toList());
+    CompletableFuture<?> unused =
+        run(request.getDatabase(), args)
+            .exceptionally(CommandException::replyFor)
+            .thenAccept(
+                reply -> {
+                  unaryBytes.release(bytes);
+                  respond(reply, response);
+                });
+  }
+
+  private CompletableFuture<Reply> run(int database, Args args) {
+    try {
+      Command command = commands.lookup(args);
+      if (command.handler() instanceof Handler.OnNode handler) {
+        return handler.run(args);
+      }
+      if (command.gather() != null) {
+        return store.gather(command, database, args);
+      }
+      CompletableFuture<Reply> reply = new CompletableFuture<>();
+      store.submit(store.newLane(), command, database, args, reply::complete);
+      return reply;
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private static void respond(Reply reply, StreamObserver<ExecuteResponse> response) {
+    complete(response, ExecuteResponse.newBuilder().setResult(Results.toResult(reply)).build());
+  }
+
+  @Override
+  public void getClusterMap(
+      GetClusterMapRequest request, StreamObserver<GetClusterMapResponse> response) {
+    complete(
+        response,
+        GetClusterMapResponse.newBuilder().setMap(admin.map()).setAnsweredBy(self).build());
+  }
+
+  @Override
+  public void getNodeStatus(
+      GetNodeStatusRequest request, StreamObserver<GetNodeStatusResponse> response) {
+    complete(response, admin.status());
+  }
+
+  private static <T> void complete(StreamObserver<T> response, T message) {
+    response.onNext(message);
+    response.onCompleted();
+  }
+
+  private static StatusRuntimeException invalid(String reason) {
+    return Status.INVALID_ARGUMENT.withDescription(reason).asRuntimeException();
+  }
+}

@@ -1,0 +1,31 @@
+package io.redoubt.server.machine;
+
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Packer;
+import io.redoubt.proto.wire.Unpacker;
+import io.redoubt.server.command.Limits;
+import java.util.BitSet;
+
+/**
+ * A group's share of the cluster map and its settings.
+ *
+ * @param slots those that the group owns; nobody changes the set
+ */
+public record GroupConfig(Limits limits, BitSet slots) {
+  /** Until its log says otherwise, a group owns nothing. */
+  static final GroupConfig NONE = new GroupConfig(new Limits(0, 0, 0, 0), new BitSet());
+
+  public long version() {
+    return limits.version();
+  }
+
+  void packInto(Packer out) {
+    out.varint(limits.version()).varint(limits.memoryBytes()).varint(limits.transitBytes());
+    out.varint(limits.maxStringBytes()).sized(Bytes.wrap(slots.toByteArray()));
+  }
+
+  static GroupConfig unpack(Unpacker in) {
+    Limits limits = new Limits(in.varint(), in.varint(), in.varint(), Math.toIntExact(in.varint()));
+    return new GroupConfig(limits, BitSet.valueOf(in.sized().toArray()));
+  }
+}

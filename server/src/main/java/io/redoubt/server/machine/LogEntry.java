@@ -1,0 +1,104 @@
+package io.redoubt.server.machine;
+
+import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.MalformedException;
+import io.redoubt.proto.wire.Packer;
+import io.redoubt.proto.wire.Unpacker;
+import io.redoubt.server.keyspace.ExpirySweep;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A data group's log entry. It carries the only time and the only randomness that its commands may
+ * see. {@code docs/storage.md} gives the layout.
+ *
+ * @param time the leader's, in Unix milliseconds
+ */
+public record LogEntry(long time, long seed, List<Step> steps) {
+  private static final int VERSION = 1;
+  private static final int HEADER_BYTES = 40;
+  private static final int EXPIRED_KEY_BYTES = 8;
+
+  /** An upper bound on the packed size of a step, near enough to size an entry by. */
+  public static int sizeOf(Step step) {
+    if (step instanceof Step.FromOrigin from && from.request() instanceof Request.Write write) {
+      return HEADER_BYTES + write.commands().length();
+    }
+    if (step instanceof Step.Expire expire) {
+      return HEADER_BYTES + EXPIRED_KEY_BYTES * expire.keys().size();
+    }
+    return HEADER_BYTES + (step instanceof Step.Configure ? Slots.COUNT / Byte.SIZE : 0);
+  }
+
+  public byte[] pack() {
+    int size = HEADER_BYTES;
+    for (Step step : steps) {
+      size += sizeOf(step);
+    }
+    Packer out = new Packer(size).octet(VERSION).varint(time).fixed64(seed);
+    for (Step step : steps) {
+      pack(step, out);
+    }
+    return out.toArray();
+  }
+
+  private static void pack(Step step, Packer out) {
+    if (step instanceof Step.FromOrigin from) {
+      pack(from.request(), out);
+    } else if (step instanceof Step.Expire expire) {
+      out.octet('X').varint(expire.keys().size());
+      expire.keys().forEach(key -> out.octet(key.database()).varint(key.position()));
+    } else if (step instanceof Step.EndIdleSessions idle) {
+      out.octet('I').varint(idle.usedBefore());
+    } else {
+      ((Step.Configure) step).config().packInto(out.octet('G'));
+    }
+  }
+
+  private static void pack(Request request, Packer out) {
+    if (request instanceof Request.Write write) {
+      out.octet(write.more() ? 'P' : 'W').fixed64(write.session());
+      out.varint(write.number()).varint(write.confirmed()).sized(write.commands());
+    } else if (request instanceof Request.Open open) {
+      out.octet('O').fixed64(open.replaces());
+    } else {
+      out.octet('C').fixed64(((Request.Close) request).session());
+    }
+  }
+
+  /** The batches in the result are views of {@code packed}. */
+  public static LogEntry unpack(byte[] packed) {
+    Unpacker in = new Unpacker(Bytes.wrap(packed));
+    if (in.octet() != VERSION) {
+      throw new MalformedException("a log entry was written by a newer Redoubt");
+    }
+    LogEntry entry = new LogEntry(in.varint(), in.fixed64(), new ArrayList<>());
+    while (in.hasMore()) {
+      entry.steps.add(unpackStep(in));
+    }
+    return entry;
+  }
+
+  private static Step unpackStep(Unpacker in) {
+    int tag = in.octet();
+    return switch (tag) {
+      case 'W', 'P' ->
+          new Step.FromOrigin(
+              new Request.Write(in.fixed64(), in.varint(), in.varint(), in.sized(), tag == 'P'));
+      case 'O' -> new Step.FromOrigin(new Request.Open(in.fixed64()));
+      case 'C' -> new Step.FromOrigin(new Request.Close(in.fixed64()));
+      case 'X' -> {
+        List<ExpirySweep.Key> keys = new ArrayList<>();
+        for (int left = in.count(); left > 0; left--) {
+          keys.add(new ExpirySweep.Key(in.octet(), in.varint()));
+        }
+        yield new Step.Expire(keys);
+      }
+      case 'I' -> new Step.EndIdleSessions(in.varint());
+      case 'G' -> new Step.Configure(GroupConfig.unpack(in));
+      default -> throw new MalformedException("a log entry has a step of unknown kind " + tag);
+    };
+  }
+}

@@ -1,0 +1,250 @@
+package io.redoubt.server.machine;
+
+import io.redoubt.proto.origin.Answer;
+import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Invocation;
+import io.redoubt.proto.wire.MalformedException;
+import io.redoubt.proto.wire.Packer;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.proto.wire.Unpacker;
+import io.redoubt.server.command.Command;
+import io.redoubt.server.command.CommandException;
+import io.redoubt.server.command.CommandTable;
+import io.redoubt.server.command.Context;
+import io.redoubt.server.command.DataCommands;
+import io.redoubt.server.command.Flag;
+import io.redoubt.server.command.KeyRange;
+import io.redoubt.server.keyspace.AheadOfLogException;
+import io.redoubt.server.keyspace.Changes;
+import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.Keyspace;
+import io.redoubt.server.value.SipHash;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The state of one data group. Whatever a write can observe is a function of the log alone, also
+ * after a restore. The group's lock guards this class.
+ */
+public final class Machine {
+  private static final Logger LOG = LoggerFactory.getLogger(Machine.class);
+
+  /** A reply of this size is allowed however much the sessions hold. */
+  private static final long MIN_REPLY_BYTES = 64 << 10;
+
+  private static final CommandTable COMMANDS =
+      new CommandTable(
+          Stream.concat(DataCommands.TABLE.rows().stream(), Stream.of(GroupReport.COMMAND))
+              .toList());
+  private static final Answer DONE = new Answer.Replies(List.of());
+  private static final Reply NOT_OWNED =
+      new Reply.Failure(Reply.Code.TRYAGAIN, "The key's slot belongs to another group");
+
+  private final Keyspace keyspace;
+  private final Sessions sessions = new Sessions();
+  private GroupConfig config = GroupConfig.NONE;
+
+  /**
+   * The machine at one moment, for another thread to write out.
+   *
+   * @param keys what changed since the last capture
+   * @param rest packs all other state, which is small, whole
+   */
+  public record Capture(Changes keys, Supplier<Bytes> rest) {}
+
+  public Machine(SipHash hasher) {
+    this(new Keyspace(hasher, Keyspace.Layout.EMPTY));
+  }
+
+  private Machine(Keyspace keyspace) {
+    this.keyspace = keyspace;
+  }
+
+  public Keyspace keyspace() {
+    return keyspace;
+  }
+
+  public long configVersion() {
+    return config.version();
+  }
+
+  public boolean hasSessionsUsedBefore(long time) {
+    return !sessions.usedBefore(time).isEmpty();
+  }
+
+  /** Gives an answer for each step. No input makes it throw. */
+  public List<Answer> apply(long index, LogEntry entry) {
+    keyspace.beginEntry(index, Math.max(keyspace.logTime(), entry.time()));
+    RandomGenerator random = new SeededRandom(entry.seed());
+    List<Answer> answers = new ArrayList<>(entry.steps().size());
+    for (Step step : entry.steps()) {
+      answers.add(
+          step instanceof Step.FromOrigin from ? serve(from.request(), random) : keepHouse(step));
+    }
+    keyspace.end();
+    return answers;
+  }
+
+  private Answer serve(Request request, RandomGenerator random) {
+    if (request instanceof Request.Write batch) {
+      sessions.confirm(batch);
+      long room = config.limits().transitBytes() - sessions.weight();
+      Context context =
+          new Context(
+              keyspace, config.limits().withTransitBytes(Math.max(room, MIN_REPLY_BYTES)), random);
+      return sessions.write(batch, keyspace.now(), room, invocation -> run(context, invocation));
+    }
+    if (request instanceof Request.Open open) {
+      sessions.close(open.replaces());
+      return sessions.open(keyspace.now(), random);
+    }
+    sessions.close(((Request.Close) request).session());
+    return DONE;
+  }
+
+  private Answer keepHouse(Step step) {
+    if (step instanceof Step.Expire expire) {
+      expire
+          .keys()
+          .forEach(key -> keyspace.database(key.database()).removeExpiredAt(key.position()));
+    } else if (step instanceof Step.EndIdleSessions idle) {
+      sessions.usedBefore(idle.usedBefore()).forEach(sessions::close);
+    } else if (step instanceof Step.Configure configure
+        && configure.config().version() > config.version()) {
+      config = configure.config();
+    }
+    return DONE;
+  }
+
+  /** Runs one read at a local time, or gives null if it has to wait for the log. */
+  public @Nullable Reply read(
+      Command command, int database, Args args, long now, RandomGenerator random) {
+    keyspace.beginRead(now);
+    try {
+      return run(new Context(keyspace, config.limits(), random), command, database, args);
+    } catch (AheadOfLogException e) {
+      return null;
+    } finally {
+      keyspace.end();
+    }
+  }
+
+  /** Takes a batch as far as it can go. */
+  public ReadBatch.Progress read(
+      ReadBatch batch, long now, RandomGenerator random, boolean onlyFast) {
+    for (Invocation next = batch.next(); next != null; next = batch.next()) {
+      try {
+        Command command = COMMANDS.lookup(next.args());
+        if (command.is(Flag.WRITE)) {
+          throw new CommandException("ERR '" + command.name() + "' writes, so it needs a session");
+        }
+        if (onlyFast && !command.is(Flag.FAST)) {
+          return ReadBatch.Progress.NEEDS_WORKER;
+        }
+        Reply reply = read(command, next.database(), next.args(), now, random);
+        if (reply == null) {
+          return ReadBatch.Progress.NEEDS_LOG;
+        }
+        batch.add(reply);
+      } catch (CommandException refusal) {
+        batch.add(refusal.reply());
+      }
+    }
+    return ReadBatch.Progress.DONE;
+  }
+
+  private Reply run(Context context, Invocation invocation) {
+    try {
+      return run(
+          context, COMMANDS.lookup(invocation.args()), invocation.database(), invocation.args());
+    } catch (CommandException refusal) {
+      return refusal.reply();
+    }
+  }
+
+  private Reply run(Context context, Command command, int database, Args args) {
+    KeyRange keys = command.keys();
+    // Backwards, so that the keyspace still remembers the first key when the command asks for it.
+    boolean ownsAll = true;
+    for (int i = keys.isEmpty() ? -1 : keys.lastIn(args); i >= keys.first(); i--) {
+      if ((i - keys.first()) % keys.step() == 0
+          && !config.slots().get(keyspace.slotOf(args.get(i)))) {
+        if (i == keys.first()) {
+          return NOT_OWNED;
+        }
+        ownsAll = false;
+      }
+    }
+    if (!ownsAll) {
+      return new Reply.Refusal(
+          "ERR the keys of '"
+              + command.name()
+              + "' are in different groups; give them a common hash tag, as in {user}:a and {user}:b");
+    }
+    try {
+      return context.run(command, database, args);
+    } catch (AheadOfLogException e) {
+      throw e;
+    } catch (RuntimeException bug) {
+      // Every replica meets the same exception, also at each replay, so stopping would stop them
+      // all.
+      // An Error, such as running out of memory, is this replica's alone, and does stop it.
+      LOG.error("The command '{}' failed", command.name(), bug);
+      return new Reply.Refusal(
+          "ERR internal error in '" + command.name() + "'; see the server's log");
+    }
+  }
+
+  public Capture capture() {
+    Changes changes = keyspace.takeChanges();
+    List<Session> sessionCopies = sessions.copies();
+    Packer out = new Packer(4096).varint(keyspace.logIndex()).varint(keyspace.logTime());
+    changes.layout().storeIds().forEach(out::varint);
+    out.varint(changes.layout().lastId()).varint(changes.layout().keys());
+    config.packInto(out);
+    return new Capture(
+        changes,
+        () -> {
+          sessionCopies.forEach(session -> session.packInto(out));
+          return out.toBytes();
+        });
+  }
+
+  /**
+   * Rebuilds a machine from a snapshot.
+   *
+   * @param rest from {@link Capture#rest}
+   * @param loadKeys fills a database from the store with the given id
+   */
+  public static Machine restore(SipHash hasher, Bytes rest, BiConsumer<Database, Long> loadKeys) {
+    Unpacker in = new Unpacker(rest);
+    long index = in.varint();
+    long time = in.varint();
+    List<Long> storeIds = Stream.generate(in::varint).limit(Invocation.DATABASES).toList();
+    Keyspace.Layout layout = new Keyspace.Layout(storeIds, in.varint(), in.varint());
+    Machine machine = new Machine(new Keyspace(hasher, layout));
+    machine.config = GroupConfig.unpack(in);
+    while (in.hasMore()) {
+      machine.sessions.add(Session.unpack(in));
+    }
+    machine.keyspace.beginEntry(index, time);
+    for (int number = 0; number < storeIds.size(); number++) {
+      loadKeys.accept(machine.keyspace.database(number), storeIds.get(number));
+    }
+    machine.keyspace.markRestored();
+    if (machine.keyspace.size() != layout.keys()) {
+      throw new MalformedException(
+          "the snapshot has " + machine.keyspace.size() + " keys, not " + layout.keys());
+    }
+    return machine;
+  }
+}

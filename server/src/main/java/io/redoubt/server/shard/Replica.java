@@ -1,0 +1,95 @@
+package io.redoubt.server.shard;
+
+import io.redoubt.proto.origin.Answer;
+import io.redoubt.raft.StateMachine;
+import io.redoubt.server.keyspace.Keyspace;
+import io.redoubt.server.machine.LogEntry;
+import io.redoubt.server.machine.Machine;
+import io.redoubt.server.snapshot.SnapshotStore;
+import io.redoubt.server.value.SipHash;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A data group's state on this node: its machine, the lock that guards it, and its snapshots. */
+final class Replica implements StateMachine<List<Answer>> {
+  final LogClock clock = new LogClock(System::currentTimeMillis, System::nanoTime);
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final SipHash hasher;
+  private final SnapshotStore snapshots;
+  private Machine machine;
+  private volatile Figures figures = new Figures(0, 0, 0, 0);
+
+  /** What can be told about the machine without its lock. */
+  record Figures(long logIndex, long configVersion, long keys, long usedBytes) {}
+
+  Replica(SipHash hasher, SnapshotStore snapshots) {
+    this.hasher = hasher;
+    this.snapshots = snapshots;
+    this.machine = new Machine(hasher);
+  }
+
+  Figures figures() {
+    return figures;
+  }
+
+  <T> T withMachine(Function<Machine, T> use) {
+    lock.lock();
+    try {
+      return use.apply(machine);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** For I/O threads, which must not wait. If it gives a machine, call {@link #unlock}. */
+  @Nullable Machine tryLock() {
+    return lock.tryLock() ? machine : null;
+  }
+
+  void unlock() {
+    lock.unlock();
+  }
+
+  @Override
+  public List<Answer> apply(long index, byte[] entry) {
+    LogEntry unpacked = LogEntry.unpack(entry);
+    return withMachine(
+        locked -> {
+          List<Answer> answers = locked.apply(index, unpacked);
+          publish();
+          return answers;
+        });
+  }
+
+  @Override
+  public SnapshotJob captureSnapshot() {
+    Machine.Capture capture = withMachine(Machine::capture);
+    return directory -> snapshots.save(capture, directory);
+  }
+
+  @Override
+  public void restore(Path directory) throws IOException {
+    lock.lock();
+    try {
+      // The heap has no room for two data sets.
+      machine = new Machine(hasher);
+      machine = snapshots.load(directory);
+      publish();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void publish() {
+    Keyspace keyspace = machine.keyspace();
+    clock.logReached(keyspace.logTime());
+    figures =
+        new Figures(
+            keyspace.logIndex(), machine.configVersion(), keyspace.size(), keyspace.footprint());
+  }
+}

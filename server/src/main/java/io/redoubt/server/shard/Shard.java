@@ -1,0 +1,152 @@
+package io.redoubt.server.shard;
+
+import static java.util.Objects.requireNonNull;
+
+import io.redoubt.proto.origin.Answer;
+import io.redoubt.proto.origin.Link;
+import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.MalformedException;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.raft.GroupSpec;
+import io.redoubt.raft.RaftGroup;
+import io.redoubt.raft.Threads;
+import io.redoubt.raft.jraft.RaftHost;
+import io.redoubt.server.command.Command;
+import io.redoubt.server.machine.Digest;
+import io.redoubt.server.machine.GroupConfig;
+import io.redoubt.server.machine.ReadBatch;
+import io.redoubt.server.machine.Step;
+import io.redoubt.server.snapshot.SnapshotStore;
+import io.redoubt.server.value.SipHash;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** This node's replica of a data group, and the link by which origins reach it. */
+public final class Shard implements Link, AutoCloseable {
+  private final Replica replica;
+  private final SnapshotStore snapshots;
+  private final ScheduledExecutorService worker;
+  private final RaftGroup<List<Answer>> group;
+  private final Sequencer sequencer;
+  private final Reads reads;
+  private final Housekeeper housekeeper;
+  private volatile Runnable onLeaderChange = () -> {};
+
+  /**
+   * Adds the replica to a host that has not started.
+   *
+   * @param config gives the group's share of the newest cluster map that this node knows
+   */
+  public Shard(
+      RaftHost host,
+      int number,
+      List<String> members,
+      Path workingDirectory,
+      SipHash hasher,
+      Supplier<GroupConfig> config)
+      throws IOException {
+    snapshots = new SnapshotStore(workingDirectory, hasher);
+    replica = new Replica(hasher, snapshots);
+    worker =
+        new ScheduledThreadPoolExecutor(
+            1, Threads.named(nameOf(number)), new ThreadPoolExecutor.DiscardPolicy());
+    group = host.add(new GroupSpec<>(nameOf(number), members, replica, this::leaderChanged));
+    sequencer = new Sequencer(group, replica.clock);
+    reads = new Reads(group, replica, sequencer, this::onWorker);
+    housekeeper = new Housekeeper(group, replica, sequencer, this::onWorker, config);
+    Threads.every(Housekeeper.INTERVAL_MILLIS, worker, housekeeper::run);
+  }
+
+  public static String nameOf(int number) {
+    return "g" + number;
+  }
+
+  @Override
+  public void send(Request request, Consumer<Answer> onAnswer) {
+    long term = servingTerm();
+    if (term == 0) {
+      onAnswer.accept(Answer.Problem.REFUSED);
+    } else if (request instanceof Request.Locate) {
+      onAnswer.accept(new Answer.Leading(term));
+    } else if (request instanceof Request.Read read) {
+      read(read.commands(), onAnswer);
+    } else {
+      sequencer.submit(new Step.FromOrigin(request), onAnswer);
+    }
+  }
+
+  private void read(Bytes commands, Consumer<Answer> onAnswer) {
+    ReadBatch batch;
+    try {
+      batch = new ReadBatch(commands);
+    } catch (MalformedException e) {
+      onAnswer.accept(new Answer.Malformed(requireNonNull(e.getMessage())));
+      return;
+    }
+    reads.read(batch, onAnswer);
+  }
+
+  @Nullable Reply tryRead(Command command, int database, Args args) {
+    return reads.tryRead(command, database, args);
+  }
+
+  /** A new group serves only once its log has given it slots. */
+  private long servingTerm() {
+    return replica.figures().configVersion() == 0 ? 0 : group.servingTerm();
+  }
+
+  public RaftGroup<?> group() {
+    return group;
+  }
+
+  public long logIndex() {
+    return replica.figures().logIndex();
+  }
+
+  public long keys() {
+    return replica.figures().keys();
+  }
+
+  public long usedBytes() {
+    return replica.figures().usedBytes();
+  }
+
+  /** Holds up the group while it reads every key. */
+  public void addTo(Digest digest) {
+    replica.withMachine(machine -> digest.add(machine.keyspace()));
+  }
+
+  /** Makes a leader log a new configuration now, rather than within the next interval. */
+  public void configChanged() {
+    onWorker(housekeeper::run);
+  }
+
+  void onLeaderChange(Runnable listener) {
+    onLeaderChange = listener;
+  }
+
+  private void leaderChanged() {
+    configChanged();
+    onLeaderChange.run();
+  }
+
+  private void onWorker(Runnable task) {
+    Threads.after(0, worker, task);
+  }
+
+  /** After the host has closed. */
+  @Override
+  public void close() {
+    worker.shutdownNow();
+    snapshots.close();
+  }
+}
