@@ -59,7 +59,7 @@ enum BitOp {
     for (int start = 0; start < length; start += Words.SLICE_BYTES) {
       int size = Math.min(Words.SLICE_BYTES, length - start);
       long[] words = new long[(size + Long.BYTES - 1) / Long.BYTES];
-      if (this == AND || this == NOT) {
+      if (this == AND) {
         Words.invert(words);
       }
       for (Iterator<StringValue> each = sources.iterator(); each.hasNext(); ) {
@@ -80,9 +80,12 @@ enum BitOp {
   private void merge(long[] source, long[] into) {
     for (int i = 0; i < source.length; i++) {
       into[i] =
-          this == AND
-              ? into[i] & source[i]
-              : this == OR ? into[i] | source[i] : into[i] ^ source[i];
+          switch (this) {
+            case AND -> into[i] & source[i];
+            case OR -> into[i] | source[i];
+            case XOR -> into[i] ^ source[i];
+            case NOT -> ~source[i];
+          };
     }
   }
 }

@@ -21,6 +21,13 @@ import java.util.Set;
 
 /** The handlers of DUMP and RESTORE. */
 final class Dumps {
+  private enum Option {
+    REPLACE,
+    ABSTTL,
+    IDLETIME,
+    FREQ
+  }
+
   private Dumps() {}
 
   static Reply dump(Context context, Args args) {
@@ -54,13 +61,6 @@ final class Dumps {
       db.put(key, value, deadline);
     }
     return Reply.OK;
-  }
-
-  private enum Option {
-    REPLACE,
-    ABSTTL,
-    IDLETIME,
-    FREQ
   }
 
   /** IDLETIME and FREQ are checked and have no effect, since accesses are not tracked. */
