@@ -1,0 +1,92 @@
+package io.redoubt.it.compat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import io.redoubt.it.compat.RandomCommands.Keys;
+import io.redoubt.it.harness.Cluster;
+import io.redoubt.it.harness.RedisServer;
+import io.redoubt.it.harness.RespClient;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Sends the same commands to a cluster and to Redis 7.2, and expects the same replies. Scripts take
+ * turns among the nodes, so that most go through a follower.
+ *
+ * <p>{@code -Dcompat.seed} sets the first seed, and {@code -Dcompat.scripts} the number of scripts.
+ */
+class DifferentialIT {
+  private static final long FIRST_SEED = Long.getLong("compat.seed", 0);
+  private static final int SCRIPTS = Integer.getInteger("compat.scripts", 12);
+  private static final int COMMANDS_PER_SCRIPT = 1000;
+
+  @Nested
+  class OneGroup extends Comparison {
+    OneGroup() {
+      super(1, Keys.FREE);
+    }
+  }
+
+  @Nested
+  class ThreeGroups extends Comparison {
+    ThreeGroups() {
+      super(3, Keys.TAGGED);
+    }
+
+    @Test
+    void theTagsReachEveryGroup() {
+      assertThat(Keys.TAGGED.tags).map(cluster::groupOf).containsExactlyInAnyOrder(0, 1, 2);
+    }
+  }
+
+  @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+  abstract static class Comparison {
+    private final int groups;
+    private final Keys keys;
+    Cluster cluster;
+    private int turn;
+
+    Comparison(int groups, Keys keys) {
+      this.groups = groups;
+      this.keys = keys;
+    }
+
+    @BeforeAll
+    void startCluster() {
+      cluster = Cluster.builder().groups(groups).start();
+    }
+
+    @AfterAll
+    void stopCluster() {
+      cluster.close();
+    }
+
+    @Test
+    void randomCommandsMatchRedis() {
+      try (RedisServer redis =
+          RedisServer.reference().orElseGet(() -> abort(RedisServer.MISSING))) {
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + SCRIPTS; seed++) {
+          Script script = RandomCommands.script(seed, keys, COMMANDS_PER_SCRIPT);
+          Probe.run(script, redis.connect()).assertRepeatedBy(connect(seed));
+        }
+      }
+    }
+
+    /** The written scenarios and a random sample. These need no Redis. */
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("io.redoubt.it.compat.RecordingIT#recorded")
+    void repliesMatchTheRecording(Transcript redis) {
+      redis.assertRepeatedBy(connect(turn++));
+    }
+
+    private RespClient connect(long number) {
+      return cluster.node(Math.floorMod(number, cluster.nodes().size())).connect();
+    }
+  }
+}

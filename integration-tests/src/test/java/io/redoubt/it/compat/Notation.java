@@ -1,0 +1,41 @@
+package io.redoubt.it.compat;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A command as one short, printable line of words. {@code ""} is the empty word, {@code \xff} is a
+ * byte, and {@code abc~100} is {@code abc} repeated up to 100 bytes.
+ */
+final class Notation {
+  private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
+  private static final Pattern REPEAT = Pattern.compile("(.+)~([0-9]+)");
+
+  private Notation() {}
+
+  static List<String> words(String line) {
+    return Splitter.on(' ').omitEmptyStrings().splitToList(line);
+  }
+
+  /** The arguments, with one character for each byte. */
+  static List<String> arguments(String line) {
+    return words(line).stream().map(Notation::expand).toList();
+  }
+
+  private static String expand(String word) {
+    Matcher repeat = REPEAT.matcher(word);
+    if (repeat.matches()) {
+      String unit = expand(repeat.group(1));
+      int length = Integer.parseInt(repeat.group(2));
+      return unit.repeat(length / unit.length() + 1).substring(0, length);
+    }
+    return word.equals("\"\"") ? "" : ESCAPE.matcher(word).replaceAll(Notation::unescape);
+  }
+
+  private static String unescape(MatchResult escape) {
+    return Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16)));
+  }
+}

@@ -1,0 +1,31 @@
+package io.redoubt.it.compat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redoubt.it.compat.RandomCommands.Keys;
+import io.redoubt.server.command.Command;
+import io.redoubt.server.command.DataCommands;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+
+class RandomCommandsTest {
+  @Test
+  void theGrammarReachesEveryDataCommand() {
+    List<String> lines = RandomCommands.script(0, Keys.FREE, 20_000).lines();
+    for (Command row : DataCommands.TABLE.rows()) {
+      String start = row.name().replace('|', ' ').toUpperCase(Locale.ROOT) + " ";
+      assertThat(lines.stream().anyMatch(line -> (line + " ").startsWith(start)))
+          .as("grammar.txt gives " + start)
+          .isTrue();
+    }
+  }
+
+  @Test
+  void theRecordingHoldsEveryScenario() {
+    assertThat(RecordingIT.recorded())
+        .map(Transcript::script)
+        .containsAll(Script.scenarios())
+        .contains(Script.commandTable());
+  }
+}
