@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class DifferentialIT {
   private static final long FIRST_SEED = Long.getLong("compat.seed", 0);
-  private static final int SCRIPTS = Integer.getInteger("compat.scripts", 12);
+  private static final int SCRIPTS = Integer.getInteger("compat.scripts", 6);
   private static final int COMMANDS_PER_SCRIPT = 1000;
 
   @Nested

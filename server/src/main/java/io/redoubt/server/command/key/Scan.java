@@ -60,12 +60,8 @@ record Scan(long cursor, long count, Bytes pattern, @Nullable Bytes type) {
 
   /** Goes on into the next group while COUNT is not used up. */
   static CompletableFuture<Reply> gather(Gather.Groups groups, Args args) {
-    try {
-      Scan scan = parse(args);
-      return scan.collect(groups, scan.cursor, new ArrayList<>());
-    } catch (CommandException refusal) {
-      return completedFuture(refusal.reply());
-    }
+    Scan scan = parse(args);
+    return scan.collect(groups, scan.cursor, new ArrayList<>());
   }
 
   private static Scan parse(Args args) {
