@@ -90,7 +90,7 @@ final class CommandCatalog {
   }
 
   private static Command row(String name, int arity, OnConnection handler) {
-    return new Command(name, arity, Set.of(LOADING, STALE), KeyRange.NONE, "server", handler, null);
+    return ConnectionCommands.row(name, arity, Set.of(LOADING, STALE), handler);
   }
 
   /** Stands for a command, such as CLIENT, that is nothing without a subcommand. It never runs. */

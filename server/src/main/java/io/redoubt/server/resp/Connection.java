@@ -110,7 +110,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     wakeScheduled.set(false);
     try {
       advance();
-    } catch (RuntimeException failure) {
+    } catch (Throwable failure) {
       abort(failure);
     }
   }
