@@ -116,7 +116,10 @@ public sealed interface KeyCommands<K, V> permits Commands {
     return await(awaitable().objectRefcount(key));
   }
 
-  /** OBJECT IDLETIME: how long the key counts as unused; empty if it is missing. */
+  /**
+   * OBJECT IDLETIME: how long the key counts as unused; empty if it is missing. A cluster that does
+   * not track idle time refuses it.
+   */
   default Optional<Duration> objectIdletime(K key) {
     return await(awaitable().objectIdletime(key));
   }
