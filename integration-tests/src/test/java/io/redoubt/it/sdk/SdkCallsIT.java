@@ -94,12 +94,11 @@ class SdkCallsIT {
   void aCommandRunByANodeIsNotRepeatedUnlessItOnlyReads() throws IOException {
     try (LossyProxy proxy = new LossyProxy(node.grpcPort());
         Redoubt store = at(proxy.address()).connect()) {
-      // With replies lost the client could find no live node, so it must have seen one just now.
-      store.ping();
-      proxy.loseReplies();
+
+      proxy.loseRepliesFrom("INCR");
       CompletableFuture<Response> sum = store.async().execute("INCR", "unary");
-      CompletableFuture<List<String>> keys = store.async().keys("no such key");
       awaitOne("unary");
+      CompletableFuture<List<String>> keys = store.async().keys("no such key");
       proxy.reset();
       assertThatThrownBy(sum::join).hasCauseInstanceOf(OutcomeUnknownException.class);
       assertThat(keys.join()).isEmpty();
@@ -168,7 +167,7 @@ class SdkCallsIT {
       assertThat(Thread.interrupted()).isTrue();
 
       store.set("interrupted", "0");
-      proxy.loseReplies();
+      proxy.loseRepliesFrom("INCR");
       var unused =
           CompletableFuture.runAsync(() -> awaitOne("interrupted")).thenRun(caller::interrupt);
       assertThatThrownBy(() -> store.incr("interrupted"))
@@ -227,7 +226,7 @@ class SdkCallsIT {
   /** Returns once the node has raised the key to 1, and its reply is lost. */
   private static CompletableFuture<Long> applyUnheard(LossyProxy proxy, Redoubt store, String key) {
     store.set(key, "0");
-    proxy.loseReplies();
+    proxy.loseRepliesFrom("INCR");
     CompletableFuture<Long> sum = store.async().incr(key);
     awaitOne(key);
     assertThat(sum).isNotDone();

@@ -57,16 +57,16 @@ class SdkFailoverIT {
   }
 
   @Test
-  void aWriteThatReachedALeaderWithoutAMajorityIsUnknown() {
+  void withAFrozenMajorityOnlyTheWriteThatWasSentIsUnknown() {
     String key = cluster.tagOf(0) + "minority";
     ClusterNode leader = cluster.leaderOf(0);
     try (Redoubt store = connect(leader, SHORT)) {
       warmUp(store, key);
-      // Frozen too, so that it cannot step down before the write is sent.
+
       cluster.nodes().forEach(ClusterNode::freeze);
-      CompletableFuture<Long> sent = store.async().incr(key);
+      assertThatThrownBy(() -> store.incr(key)).isInstanceOf(OutcomeUnknownException.class);
+
       leader.thaw();
-      assertThatThrownBy(sent::join).hasCauseInstanceOf(OutcomeUnknownException.class);
       assertThatThrownBy(() -> store.get(key)).isInstanceOf(NotAppliedException.class);
       assertThatThrownBy(() -> store.incrby(key, 100)).isInstanceOf(NotAppliedException.class);
 
