@@ -11,6 +11,9 @@ import io.redoubt.proto.wire.Bytes;
 public final class Glob {
   private static final int MISMATCH = -1;
 
+  /** In Redis, a pattern with more runs of stars before its end matches nothing. */
+  private static final int MAX_STAR_RUNS = 1000;
+
   private Glob() {}
 
   public static boolean matches(Bytes pattern, Bytes text, boolean ignoreCase) {
@@ -21,12 +24,16 @@ public final class Glob {
     int next = 0;
     int afterStar = MISMATCH;
     int starEnd = 0;
+    int starRuns = 0;
     for (int at = 0; at < text.length(); ) {
       if (holds(pattern, next, '*')) {
         afterStar = ++next;
         starEnd = at;
         if (afterStar == pattern.length()) {
           return true;
+        }
+        if (!holds(pattern, next, '*') && ++starRuns > MAX_STAR_RUNS) {
+          return false;
         }
         continue;
       }
