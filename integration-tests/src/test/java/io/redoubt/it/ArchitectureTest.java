@@ -1,0 +1,79 @@
+package io.redoubt.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter().importPackages("io.redoubt.proto", "io.redoubt.raft", "io.redoubt.server", "io.redoubt.client");
+
+  private static final String[] CORE = packages("server.value server.keyspace server.command server.machine");
+
+  private static String[] packages(String names) {
+    return Arrays.stream(names.split(" +", -1)).map(name -> "io.redoubt." + name + "..").toArray(String[]::new);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          proto           | proto
+          client          | proto
+          raft            | raft
+          raft.log        | raft.log
+          raft.lease      | raft.lease
+          server.value    | proto.wire
+          server.keyspace | proto.wire proto.slot server.value
+          server.command  | proto.wire server.value server.keyspace
+          server.machine  | proto server.value server.keyspace server.command
+          server.snapshot | proto raft.log server.value server.keyspace server.machine
+          server.shard    | proto raft server.value server.keyspace server.command server.machine server.snapshot
+          server.cluster  | proto raft server.value server.command server.machine server.shard
+          server.admin    | proto server.command server.cluster
+          server.resp     | proto server.value server.command server.shard server.cluster server.admin
+          server.grpc     | proto raft.transport server.command server.shard server.cluster
+          server          | proto raft
+          """)
+  void importsPointDownwards(String layer, String allowed) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(layer))
+        .should()
+        .dependOnClassesThat(resideInAnyPackage("io.redoubt..").and(not(resideInAnyPackage(packages(layer + " " + allowed)))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onePackageKnowsSofaJRaft() {
+    noClasses().that().resideOutsideOfPackage("io.redoubt.raft.jraft").should().dependOnClassesThat().resideInAPackage("com.alipay..").check(PRODUCT);
+  }
+
+  @Test
+  void theCoreHasNoClockThreadSocketOrRandomnessOfItsOwn() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(CORE)
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(System.class, "identityHashCode", Object.class)
+        .orShould()
+        .callMethod(Math.class, "random")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(Thread.class, Random.class, SplittableRandom.class, ThreadLocalRandom.class, SecureRandom.class, UUID.class, Executor.class)
+        .orShould()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.time..", "java.net..", "java.nio.file..", "java.nio.channels..", "io.netty..", "io.grpc..")
+        .check(PRODUCT);
+  }
+}

@@ -1,0 +1,33 @@
+package io.redoubt.server.shard;
+
+class LogClockTest {
+  private long wall = 10_000;
+  private long nanos;
+  private final LogClock clock = new LogClock(() -> wall, () -> nanos);
+
+  @Test
+  void aheadOfTheWallItAdvancesSlowlyUntilTheWallCatchesUp() {
+    clock.logReached(10_100);
+
+    // Entries come many times a millisecond, and each is stamped with the time so far.
+    for (int step = 0; step < 5500; step++) {
+      nanos += 100_000;
+      clock.logReached(clock.now());
+    }
+    wall += 550;
+    assertThat(clock.now()).isEqualTo(10_600);
+
+    wall += 1100;
+    nanos += 1_100_000_000;
+    assertThat(clock.now()).isEqualTo(wall);
+  }
+
+  @Test
+  void aJumpThatNeverReachedTheLogLeavesNoTrace() {
+    wall = 99_000;
+    assertThat(clock.now()).isEqualTo(99_000);
+
+    wall = 10_000;
+    assertThat(clock.now()).isEqualTo(10_000);
+  }
+}
