@@ -1,22 +1,35 @@
 package io.redoubt.it;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
-      new ClassFileImporter().importPackages("io.redoubt.proto", "io.redoubt.raft", "io.redoubt.server", "io.redoubt.client");
+      new ClassFileImporter()
+          .importPackages(
+              "io.redoubt.proto", "io.redoubt.raft", "io.redoubt.server", "io.redoubt.client");
 
-  private static final String[] CORE = packages("server.value server.keyspace server.command server.machine");
+  private static final String[] CORE =
+      packages("server.value server.keyspace server.command server.machine");
 
   private static String[] packages(String names) {
-    return Arrays.stream(names.split(" +", -1)).map(name -> "io.redoubt." + name + "..").toArray(String[]::new);
+    return Arrays.stream(names.split(" +", -1))
+        .map(name -> "io.redoubt." + name + "..")
+        .toArray(String[]::new);
   }
 
   @ParameterizedTest(name = "{0}")
@@ -46,13 +59,21 @@ class ArchitectureTest {
         .that()
         .resideInAnyPackage(packages(layer))
         .should()
-        .dependOnClassesThat(resideInAnyPackage("io.redoubt..").and(not(resideInAnyPackage(packages(layer + " " + allowed)))))
+        .dependOnClassesThat(
+            resideInAnyPackage("io.redoubt..")
+                .and(not(resideInAnyPackage(packages(layer + " " + allowed)))))
         .check(PRODUCT);
   }
 
   @Test
   void onePackageKnowsSofaJRaft() {
-    noClasses().that().resideOutsideOfPackage("io.redoubt.raft.jraft").should().dependOnClassesThat().resideInAPackage("com.alipay..").check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.redoubt.raft.jraft")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.alipay..")
+        .check(PRODUCT);
   }
 
   @Test
@@ -70,10 +91,23 @@ class ArchitectureTest {
         .callMethod(Math.class, "random")
         .orShould()
         .dependOnClassesThat()
-        .belongToAnyOf(Thread.class, Random.class, SplittableRandom.class, ThreadLocalRandom.class, SecureRandom.class, UUID.class, Executor.class)
+        .belongToAnyOf(
+            Thread.class,
+            Random.class,
+            SplittableRandom.class,
+            ThreadLocalRandom.class,
+            SecureRandom.class,
+            UUID.class,
+            Executor.class)
         .orShould()
         .dependOnClassesThat()
-        .resideInAnyPackage("java.time..", "java.net..", "java.nio.file..", "java.nio.channels..", "io.netty..", "io.grpc..")
+        .resideInAnyPackage(
+            "java.time..",
+            "java.net..",
+            "java.nio.file..",
+            "java.nio.channels..",
+            "io.netty..",
+            "io.grpc..")
         .check(PRODUCT);
   }
 }

@@ -43,17 +43,18 @@ final class WritePath {
   private int generation;
 
   private static final class Batch {
-    final long number;
-    final Bytes commands;
-    final boolean more;
+    /**
+     * Fixed when the batch is made. With a newer {@code confirmed}, a repeat would claim to know of
+     * commands handed back since, and its own could overtake them.
+     */
+    final Request.Write request;
+
     final List<Call> calls;
     boolean inFlight;
     boolean maybeApplied;
 
-    Batch(long number, Bytes commands, boolean more, List<Call> calls) {
-      this.number = number;
-      this.commands = commands;
-      this.more = more;
+    Batch(Request.Write request, List<Call> calls) {
+      this.request = request;
       this.calls = calls;
     }
   }
@@ -85,7 +86,7 @@ final class WritePath {
       number(backlog.takeBatch());
     }
     if (unanswered.isEmpty() && unconfirmedWeight >= WORTH_CONFIRMING) {
-      unanswered.add(new Batch(++lastNumber, Bytes.EMPTY, false, List.of()));
+      addBatch(Bytes.EMPTY, false, List.of());
     }
     int place = 0;
     for (Batch batch : unanswered) {
@@ -125,18 +126,21 @@ final class WritePath {
     Bytes rest = Backlog.pack(calls);
     while (rest.length() > Invocation.MAX_BATCH_BYTES) {
       Bytes piece = rest.slice(0, Invocation.MAX_BATCH_BYTES);
-      unanswered.add(new Batch(++lastNumber, piece, true, List.of()));
+      addBatch(piece, true, List.of());
       rest = rest.slice(piece.length(), rest.length());
     }
-    unanswered.add(new Batch(++lastNumber, rest, false, calls));
+    addBatch(rest, false, calls);
+  }
+
+  private void addBatch(Bytes commands, boolean more, List<Call> calls) {
+    unanswered.add(
+        new Batch(new Request.Write(session, ++lastNumber, confirmed, commands, more), calls));
+    unconfirmedWeight = 0;
   }
 
   private void transmit(Batch batch) {
     batch.inFlight = true;
-    unconfirmedWeight = 0;
-    sendAndListen(
-        new Request.Write(session, batch.number, confirmed, batch.commands, batch.more),
-        answer -> answered(batch, answer));
+    sendAndListen(batch.request, answer -> answered(batch, answer));
   }
 
   private void sendAndListen(Request request, Consumer<Answer> onAnswer) {
@@ -154,7 +158,7 @@ final class WritePath {
     batch.inFlight = false;
     if (answer instanceof Answer.Replies replies && batch.equals(unanswered.peekFirst())) {
       unanswered.removeFirst();
-      confirmed = batch.number;
+      confirmed = batch.request.number();
       for (int i = 0; i < batch.calls.size(); i++) {
         Reply reply = replies.replies().get(i);
         unconfirmedWeight += Reply.weigh(reply);
@@ -164,7 +168,9 @@ final class WritePath {
     } else if (answer == Answer.Problem.NO_SESSION) {
       // Batches apply in order, so if this one never was, neither were those behind it.
       if (!batch.maybeApplied) {
-        unanswered.stream().filter(b -> b.number > batch.number).forEach(b -> b.inFlight = false);
+        unanswered.stream()
+            .dropWhile(earlier -> !earlier.equals(batch))
+            .forEach(b -> b.inFlight = false);
       }
       abandonSession();
       send();

@@ -1,12 +1,22 @@
 package io.redoubt.raft.jraft;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.alipay.sofa.jraft.entity.EnumOutter.EntryType;
 import com.alipay.sofa.jraft.entity.LogEntry;
 import com.alipay.sofa.jraft.entity.LogId;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class EntryFormatTest {
   @Property(seed = "1", tries = 200)
-  void dataSurvivesAndAnyFlippedBitIsCaught(@ForAll byte[] data, @ForAll int bit) throws IOException {
+  void dataSurvivesAndAnyFlippedBitIsCaught(@ForAll byte[] data, @ForAll int bit)
+      throws IOException {
     LogEntry entry = new LogEntry(EntryType.ENTRY_TYPE_DATA);
     entry.setId(new LogId(41, 3));
     entry.setData(ByteBuffer.wrap(data));

@@ -1,6 +1,34 @@
 package io.redoubt.raft.jraft;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.google.common.net.HostAndPort;
+import io.redoubt.raft.GroupSpec;
+import io.redoubt.raft.HostOptions;
+import io.redoubt.raft.Proposal;
+import io.redoubt.raft.RaftGroup;
+import io.redoubt.raft.StateMachine;
+import io.redoubt.raft.log.LogStore;
+import io.redoubt.raft.transport.PeerNetwork;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.RocksDB;
 
 /** Three hosts in this JVM, with real sockets and disks. */
 class RaftHostTest {
@@ -33,14 +61,16 @@ class RaftHostTest {
     }
   }
 
-  private record Host(PeerNetwork network, LogStore logs, RaftHost raft, RaftGroup<Long> group, Counter counter) {}
+  private record Host(
+      PeerNetwork network, LogStore logs, RaftHost raft, RaftGroup<Long> group, Counter counter) {}
 
   @BeforeEach
   void prepare() throws IOException {
     RocksDB.loadLibrary();
     for (String id : IDS) {
       try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        addresses.put(id, HostAndPort.fromParts(free.getInetAddress().getHostAddress(), free.getLocalPort()));
+        addresses.put(
+            id, HostAndPort.fromParts(free.getInetAddress().getHostAddress(), free.getLocalPort()));
       }
       LogStore.create(directory.resolve(id + "/log"), List.of("counter"));
     }
@@ -55,14 +85,26 @@ class RaftHostTest {
   }
 
   private Host start(String id, String clusterId, String secret) throws IOException {
-    InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), addresses.get(id).getPort());
+    InetSocketAddress address =
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), addresses.get(id).getPort());
     PeerNetwork network = new PeerNetwork(id, address, secret);
     LogStore logs = new LogStore(directory.resolve(id + "/log"));
-    HostOptions options = new HostOptions(directory.resolve(id + "/snapshots"), 1 << 20, true, (group, cause) -> faults.add(cause));
+    HostOptions options =
+        new HostOptions(
+            directory.resolve(id + "/snapshots"),
+            1 << 20,
+            true,
+            (group, cause) -> faults.add(cause));
     List<String> peers = IDS.stream().filter(other -> !other.equals(id)).toList();
     RaftHost raft = new RaftHost(options, logs, network, clusterId, peers, addresses::get);
     Counter counter = new Counter();
-    Host host = new Host(network, logs, raft, raft.add(new GroupSpec<>("counter", IDS, counter, () -> {})), counter);
+    Host host =
+        new Host(
+            network,
+            logs,
+            raft,
+            raft.add(new GroupSpec<>("counter", IDS, counter, () -> {})),
+            counter);
     raft.start();
     hosts.put(id, host);
     return host;
@@ -122,7 +164,10 @@ class RaftHostTest {
     assertThat(confirms(b)).isFalse();
     await()
         .atMost(PATIENCE)
-        .until(() -> propose(a, RaftGroup.MAX_ENTRY_BYTES).equals("applied") && a.group().status().firstLogIndex() > 1);
+        .until(
+            () ->
+                propose(a, RaftGroup.MAX_ENTRY_BYTES).equals("applied")
+                    && a.group().status().firstLogIndex() > 1);
 
     Host c = start("c");
 
@@ -150,7 +195,8 @@ class RaftHostTest {
     awaitServing(a);
     await().atMost(PATIENCE).until(() -> propose(a, 5).equals("applied"));
 
-    for (List<String> credentials : List.of(List.of("cluster", "guess"), List.of("other", "secret"))) {
+    for (List<String> credentials :
+        List.of(List.of("cluster", "guess"), List.of("other", "secret"))) {
       Host c = start("c", credentials.get(0), credentials.get(1));
       await().during(Duration.ofSeconds(1)).until(() -> c.group().status().term() == 0);
       stop("c");

@@ -1,5 +1,14 @@
 package io.redoubt.raft.lease;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class ReignTest {
   private final Deque<Runnable> rounds = new ArrayDeque<>();
   private final List<String> heard = new ArrayList<>();

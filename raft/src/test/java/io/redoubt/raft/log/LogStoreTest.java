@@ -1,5 +1,21 @@
 package io.redoubt.raft.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.RocksDB;
+
 class LogStoreTest {
   @TempDir Path directory;
   private LogStore store;
@@ -32,7 +48,9 @@ class LogStoreTest {
   /** Every fifth entry is a membership entry. */
   private static void append(GroupLog target, long first, long last, String text) {
     target.append(
-        LongStream.rangeClosed(first, last).mapToObj(i -> new GroupLog.Entry(i, (text + i).getBytes(UTF_8), i % 5 == 0)).toList());
+        LongStream.rangeClosed(first, last)
+            .mapToObj(i -> new GroupLog.Entry(i, (text + i).getBytes(UTF_8), i % 5 == 0))
+            .toList());
   }
 
   @Test
@@ -76,7 +94,7 @@ class LogStoreTest {
     for (long index = 1; index <= 120; index++) {
       log.append(List.of(new GroupLog.Entry(index, megabyte, false)));
     }
-    org.awaitility.Awaitility.await()
+    await()
         .ignoreExceptions()
         .untilAsserted(
             () -> {
@@ -111,6 +129,7 @@ class LogStoreTest {
 
   @Test
   void aMissingLogIsNotMadeAnew() {
-    assertThatThrownBy(() -> new LogStore(directory.resolve("gone"))).hasMessageContaining("missing");
+    assertThatThrownBy(() -> new LogStore(directory.resolve("gone")))
+        .hasMessageContaining("missing");
   }
 }

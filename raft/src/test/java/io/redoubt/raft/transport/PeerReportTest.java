@@ -1,9 +1,16 @@
 package io.redoubt.raft.transport;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class PeerReportTest {
   private static boolean agrees(long offsetMillis, long ageSeconds) {
     long wallThen = System.currentTimeMillis() + offsetMillis - SECONDS.toMillis(ageSeconds);
-    return new PeerReport(wallThen, System.nanoTime() - SECONDS.toNanos(ageSeconds), 0, Map.of()).agreesWithLocalClock();
+    return new PeerReport(wallThen, System.nanoTime() - SECONDS.toNanos(ageSeconds), 0, Map.of())
+        .agreesWithLocalClock();
   }
 
   @Test

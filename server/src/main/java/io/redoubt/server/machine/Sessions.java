@@ -92,7 +92,8 @@ final class Sessions {
     }
     session.lastUsed = now;
     if (batch.number() != session.lastNumber + 1) {
-      List<Reply> kept = session.keptReplies(batch.number());
+      boolean repeatedPiece = batch.more() && batch.number() <= session.lastNumber;
+      List<Reply> kept = repeatedPiece ? List.of() : session.keptReplies(batch.number());
       return kept == null ? Answer.Problem.REFUSED : new Answer.Replies(kept);
     }
     weight -= session.weight();
@@ -115,7 +116,10 @@ final class Sessions {
     Bytes commands = batch.commands();
     if (batch.more() || session.isStaging()) {
       session.stage(commands, roomBytes);
-      commands = batch.more() ? Bytes.EMPTY : session.takeStaged();
+      if (batch.more()) {
+        return new Answer.Replies(List.of());
+      }
+      commands = session.takeStaged();
     }
     if (commands == null) {
       return keep(session, List.of(TOO_LARGE), 0);

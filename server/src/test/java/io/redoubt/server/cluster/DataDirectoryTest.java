@@ -1,6 +1,18 @@
 package io.redoubt.server.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.redoubt.server.cluster.v1.Charter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.RocksDB;
 
 class DataDirectoryTest {
   private static final Charter CHARTER = Charter.newBuilder().setGroups(1).setReplicas(1).build();
@@ -33,21 +45,27 @@ class DataDirectoryTest {
     Path identity = root.resolve("identity");
     Files.writeString(identity, Files.readString(identity).replace("format=1", "format=2"));
 
-    assertThatThrownBy(this::start).isInstanceOf(StartupException.class).hasMessageContaining("newer Redoubt");
+    assertThatThrownBy(this::start)
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining("newer Redoubt");
   }
 
   @Test
   void aNodeThatLostItsLogMustNotVote() throws IOException {
     Files.move(root.resolve("log"), root.resolve("elsewhere"));
 
-    assertThatThrownBy(this::start).isInstanceOf(StartupException.class).hasMessageContaining("must not vote");
+    assertThatThrownBy(this::start)
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining("must not vote");
   }
 
   @Test
   void aNodeThatLostItsCharterDoesNotStartAfresh() throws IOException {
     Files.delete(root.resolve("charter"));
 
-    assertThatThrownBy(this::start).isInstanceOf(StartupException.class).hasMessageContaining("must not vote");
+    assertThatThrownBy(this::start)
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining("must not vote");
   }
 
   @Test

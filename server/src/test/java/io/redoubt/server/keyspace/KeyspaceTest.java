@@ -1,5 +1,23 @@
 package io.redoubt.server.keyspace;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.server.value.SipHash;
+import io.redoubt.server.value.StringValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
 class KeyspaceTest {
   private static final long NEVER = Database.NO_DEADLINE;
 
@@ -45,14 +63,16 @@ class KeyspaceTest {
 
     Keyspace fresh = newKeyspace();
     model.forEach((key, number) -> fresh.database(0).put(key, StringValue.of(number), NEVER));
-    model.forEach((key, number) -> assertThat(database.find(key)).isEqualTo(StringValue.of(number)));
+    model.forEach(
+        (key, number) -> assertThat(database.find(key)).isEqualTo(StringValue.of(number)));
     assertThat(keysOf(database)).hasSize(model.size()).isEqualTo(keysOf(fresh.database(0)));
     assertThat(churned.footprint()).isEqualTo(fresh.footprint());
   }
 
   @Test
   void aScanGivesEachLastingKeyOnceWhileTheTableGrowsAndShrinks() {
-    List<Bytes> lasting = IntStream.range(0, 2000).mapToObj(n -> n % 2 == 0 ? key(n) : Bytes.utf8("k" + n)).toList();
+    List<Bytes> lasting =
+        IntStream.range(0, 2000).mapToObj(n -> n % 2 == 0 ? key(n) : Bytes.utf8("k" + n)).toList();
     lasting.forEach(key -> db.put(key, StringValue.of(1), NEVER));
     List<Bytes> seen = new ArrayList<>();
     long cursor = 0;
@@ -83,7 +103,8 @@ class KeyspaceTest {
 
     for (int n = 0; n < 20; n++) {
       Object item = table.find(77, key(n));
-      assertThat(item == null ? null : Items.value(item)).isEqualTo(n == 7 ? null : StringValue.of(n));
+      assertThat(item == null ? null : Items.value(item))
+          .isEqualTo(n == 7 ? null : StringValue.of(n));
     }
   }
 
@@ -100,14 +121,19 @@ class KeyspaceTest {
     keyspace.beginRead(0);
     assertThat(db.contains(key(1))).isFalse();
     assertThat(db.size()).as("a read removes nothing").isOne();
-    assertThatThrownBy(() -> db.put(key(2), StringValue.of(2), NEVER)).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(() -> db.put(key(2), StringValue.of(2), NEVER))
+        .isInstanceOf(IllegalStateException.class);
   }
 
   @Test
   void theSweepFindsEveryExpiredKeyInBoundedPassesAndThenRests() {
     Database other = keyspace.database(9);
     for (int n = 0; n < 30_000; n++) {
-      (n % 2 == 0 ? db : other).put(n % 5 == 0 ? key(n) : Bytes.utf8("k" + n), StringValue.of(n), n % 3 == 0 ? 9000 : 2000);
+      (n % 2 == 0 ? db : other)
+          .put(
+              n % 5 == 0 ? key(n) : Bytes.utf8("k" + n),
+              StringValue.of(n),
+              n % 3 == 0 ? 9000 : 2000);
     }
     ExpirySweep sweep = new ExpirySweep();
     keyspace.beginEntry(2, 3000);
@@ -134,7 +160,9 @@ class KeyspaceTest {
     List<Bytes> listed = new ArrayList<>();
     db.forEachInSlot(slot, (key, value, deadline) -> listed.add(key));
 
-    assertThat(listed).contains(key(1)).isEqualTo(keysOf(db).stream().filter(key -> Slots.of(key) == slot).toList());
+    assertThat(listed)
+        .contains(key(1))
+        .isEqualTo(keysOf(db).stream().filter(key -> Slots.of(key) == slot).toList());
     assertThat(keyspace.slotChangedAt(slot)).isEqualTo(5);
     assertThat(keyspace.slotChangedAt(slot + 1)).isLessThan(5);
   }

@@ -1,5 +1,31 @@
 package io.redoubt.server.machine;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redoubt.proto.origin.Answer;
+import io.redoubt.proto.origin.Call;
+import io.redoubt.proto.origin.Lane;
+import io.redoubt.proto.origin.Origin;
+import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.raft.Threads;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -85,7 +111,10 @@ class ExactlyOnceTest {
   @ValueSource(longs = {1, 2, 3, 4})
   void everyCommandTakesEffectOnceAndInItsLanesOrder(long seed) {
     Random network = new Random(seed);
-    fates = () -> network.nextInt(4) > 0 ? Fate.DELIVERED : Fate.values()[network.nextInt(Fate.SILENT.ordinal())];
+    List<Fate> mishaps = List.of(Fate.REFUSED, Fate.REQUEST_LOST, Fate.ANSWER_LOST, Fate.LATE);
+    fates =
+        () ->
+            network.nextInt(4) > 0 ? Fate.DELIVERED : mishaps.get(network.nextInt(mishaps.size()));
     Random random = new Random(-seed);
     List<Lane> lanes = LongStream.range(0, 4).mapToObj(Lane::new).toList();
     long[] counts = new long[lanes.size()];
@@ -136,7 +165,8 @@ class ExactlyOnceTest {
     fates = () -> Fate.SILENT;
 
     assertThat(codeOf(call(SECONDS.toNanos(1), "INCR", "n"))).isEqualTo(Reply.Code.UNCERTAIN);
-    assertThat(codeOf(call(MILLISECONDS.toNanos(100), "GET", "n"))).isEqualTo(Reply.Code.CLUSTERDOWN);
+    assertThat(codeOf(call(MILLISECONDS.toNanos(100), "GET", "n")))
+        .isEqualTo(Reply.Code.CLUSTERDOWN);
 
     fates = () -> Fate.DELIVERED;
     assertThat(call(LONG_ENOUGH, "INCR", "n")).isEqualTo(Reply.of(3));

@@ -1,5 +1,15 @@
 package io.redoubt.server.machine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redoubt.proto.origin.Answer;
+import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Reply;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class MachineTest {
   private final TestLog log = new TestLog();
   private final long session = log.open();
@@ -13,7 +23,8 @@ class MachineTest {
   }
 
   private static List<String> kinds(Answer answer) {
-    return ((Answer.Replies) answer).replies().stream().map(reply -> reply.getClass().getSimpleName()).toList();
+    return ((Answer.Replies) answer)
+        .replies().stream().map(reply -> reply.getClass().getSimpleName()).toList();
   }
 
   @Test
@@ -22,7 +33,9 @@ class MachineTest {
     assertThat(write(1, 0, "1 INCR n")).isEqualTo(replies(Reply.ONE));
     assertThat(write(1, 0, "1 INCR n")).isEqualTo(replies(Reply.ONE));
     assertThat(write(2, 1, "1 INCR n")).isEqualTo(replies(Reply.of(2)));
-    assertThat(write(1, 0, "1 INCR n")).as("confirmed, so forgotten").isEqualTo(Answer.Problem.REFUSED);
+    assertThat(write(1, 0, "1 INCR n"))
+        .as("confirmed, so forgotten")
+        .isEqualTo(Answer.Problem.REFUSED);
     assertThat(write(3, 2, "1 GET n")).isEqualTo(replies(Reply.text("2")));
   }
 
@@ -43,7 +56,8 @@ class MachineTest {
     int slot = Slots.of(Bytes.utf8("mine"));
     log.configure(2, slot, slot + 1);
 
-    assertThat(kinds(write(1, 0, "1 INCR foreign", "1 INCR mine", "2 INCR mine"))).containsExactly("Failure", "Failure", "Int");
+    assertThat(kinds(write(1, 0, "1 INCR foreign", "1 INCR mine", "2 INCR mine")))
+        .containsExactly("Failure", "Failure", "Int");
     assertThat(kinds(write(2, 0, "1 INCR mine", "2 INCR mine"))).containsExactly("Failure", "Int");
     assertThat(write(3, 2, "1 INCR mine")).isEqualTo(replies(Reply.of(3)));
   }
@@ -53,7 +67,9 @@ class MachineTest {
     int slot = Slots.of(Bytes.utf8("mine"));
     log.configure(2, slot, slot + 1);
 
-    List<Reply> replies = ((Answer.Replies) write(1, 0, "1 MSET mine 1 foreign 2", "1 MSET mine foreign {mine}2 x")).replies();
+    List<Reply> replies =
+        ((Answer.Replies) write(1, 0, "1 MSET mine 1 foreign 2", "1 MSET mine foreign {mine}2 x"))
+            .replies();
 
     assertThat(replies.get(0).toString()).contains("different groups");
     assertThat(replies.get(1)).isEqualTo(Reply.OK);
@@ -64,7 +80,9 @@ class MachineTest {
   void aMalformedBatchHasNoEffectAndEndsItsSession() {
     Bytes whole = TestLog.pack("1 SET a 1", "1 SET b 2");
 
-    assertThat(log.apply(new Request.Write(session, 1, 0, whole.slice(0, whole.length() - 1), false))).isInstanceOf(Answer.Malformed.class);
+    assertThat(
+            log.apply(new Request.Write(session, 1, 0, whole.slice(0, whole.length() - 1), false)))
+        .isInstanceOf(Answer.Malformed.class);
     assertThat(log.machine.keyspace().size()).isZero();
     assertThat(write(1, 0, "1 SET a 1")).isEqualTo(Answer.Problem.NO_SESSION);
   }
@@ -73,7 +91,8 @@ class MachineTest {
   void anOriginThatNeverConfirmsCannotFillTheHeap() {
     write(1, 0, "1 SETRANGE big 3000000 x");
 
-    assertThat(kinds(write(2, 1, "1 GET big", "2 GET big", "3 GET big"))).containsExactly("Bulk", "Bulk", "Failure");
+    assertThat(kinds(write(2, 1, "1 GET big", "2 GET big", "3 GET big")))
+        .containsExactly("Bulk", "Bulk", "Failure");
     Answer last = null;
     for (int number = 3; number <= 2 + Sessions.MAX_KEPT_BATCHES; number++) {
       last = write(number, 1, "4 GET big");
@@ -85,10 +104,12 @@ class MachineTest {
   void aStagedCommandWithNoRoomIsRefusedAndTheSessionGoesOn() {
     Bytes piece = Bytes.wrap(new byte[1 << 20]);
     for (int number = 1; number < 20; number++) {
-      assertThat(log.apply(new Request.Write(session, number, number - 1, piece, true))).isEqualTo(replies());
+      assertThat(log.apply(new Request.Write(session, number, number - 1, piece, true)))
+          .isEqualTo(replies());
     }
 
-    assertThat(log.apply(new Request.Write(session, 20, 19, piece, false)).toString()).contains("OOM");
+    assertThat(log.apply(new Request.Write(session, 20, 19, piece, false)).toString())
+        .contains("OOM");
     assertThat(write(21, 20, "1 INCR n")).isEqualTo(replies(Reply.ONE));
   }
 
@@ -106,7 +127,8 @@ class MachineTest {
   void theReadPathRefusesWrites() {
     ReadBatch batch = new ReadBatch(TestLog.pack("1 SET k v", "1 GET k", "1 NOPE"));
 
-    assertThat(log.machine.read(batch, log.time, new SeededRandom(1), false)).isEqualTo(ReadBatch.Progress.DONE);
+    assertThat(log.machine.read(batch, log.time, new SeededRandom(1), false))
+        .isEqualTo(ReadBatch.Progress.DONE);
     assertThat(kinds(batch.answer())).containsExactly("Refusal", "Nil", "Refusal");
   }
 }

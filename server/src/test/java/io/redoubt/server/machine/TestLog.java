@@ -1,5 +1,18 @@
 package io.redoubt.server.machine;
 
+import io.redoubt.proto.origin.Answer;
+import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Invocation;
+import io.redoubt.proto.wire.Packer;
+import io.redoubt.server.command.Limits;
+import io.redoubt.server.value.SipHash;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
 /** Feeds a machine as a leader's log would. */
 public final class TestLog {
   public static final SipHash HASHER = new SipHash(3, 4);
@@ -16,12 +29,16 @@ public final class TestLog {
   public void configure(long version, int firstSlot, int endSlot) {
     BitSet slots = new BitSet();
     slots.set(firstSlot, endSlot);
-    apply(new Step.Configure(new GroupConfig(new Limits(version, 64 << 20, 16 << 20, 512 << 20), slots)));
+    apply(
+        new Step.Configure(
+            new GroupConfig(new Limits(version, 64 << 20, 16 << 20, 512 << 20), slots)));
   }
 
   public Answer apply(Step step) {
     index++;
-    return machine.apply(index, LogEntry.unpack(new LogEntry(time, index, List.of(step)).pack())).get(0);
+    return machine
+        .apply(index, LogEntry.unpack(new LogEntry(time, index, List.of(step)).pack()))
+        .get(0);
   }
 
   public Answer apply(Request request) {

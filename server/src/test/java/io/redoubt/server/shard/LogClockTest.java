@@ -1,5 +1,9 @@
 package io.redoubt.server.shard;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
 class LogClockTest {
   private long wall = 10_000;
   private long nanos;

@@ -1,15 +1,58 @@
 package io.redoubt.server.snapshot;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.redoubt.proto.origin.Answer;
+import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.raft.log.Disk;
+import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.Keyspace;
+import io.redoubt.server.machine.Digest;
+import io.redoubt.server.machine.Machine;
+import io.redoubt.server.machine.TestLog;
+import io.redoubt.server.value.StringValue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.rocksdb.RocksDB;
 
 class SnapshotStoreTest {
   /** K is a key, N a small number, and B a number that reaches across chunks. */
   private static final List<String> COMMANDS =
       List.of(
-          "SET K N", "SET K vN", "SET K vN PX B", "INCR K", "APPEND K tail", "SETRANGE K B x", "SETRANGE K N y",
-          "SETBIT K B 1", "DEL K", "RENAME K K", "COPY K K REPLACE", "MOVE K 1", "PEXPIRE K B", "PERSIST K",
-          "GETSET K N", "OBJECT ENCODING K", "RANDOMKEY", "SCAN 0 COUNT 5", "PTTL K", "DBSIZE");
+          "SET K N",
+          "SET K vN",
+          "SET K vN PX B",
+          "INCR K",
+          "APPEND K tail",
+          "SETRANGE K B x",
+          "SETRANGE K N y",
+          "SETBIT K B 1",
+          "DEL K",
+          "RENAME K K",
+          "COPY K K REPLACE",
+          "MOVE K 1",
+          "PEXPIRE K B",
+          "PERSIST K",
+          "GETSET K N",
+          "OBJECT ENCODING K",
+          "RANDOMKEY",
+          "SCAN 0 COUNT 5",
+          "PTTL K",
+          "DBSIZE");
 
   @TempDir Path directory;
   private int snapshots;
@@ -39,7 +82,7 @@ class SnapshotStoreTest {
             default -> COMMANDS.get(random.nextInt(COMMANDS.size()));
           };
       commands[i] =
-          java.util.regex.Pattern.compile("\\b[KB]\\b|(?<=[ v])N\\b")
+          Pattern.compile("\\b[KB]\\b|(?<=[ v])N\\b")
               .matcher("1 " + command)
               .replaceAll(
                   hole ->
@@ -83,7 +126,8 @@ class SnapshotStoreTest {
 
         later.forEach((batch, answer) -> assertThat(restored.apply(batch)).isEqualTo(answer));
         assertThat(restored.digest()).isEqualTo(original.digest());
-        assertThat(restored.machine.keyspace().footprint()).isEqualTo(original.machine.keyspace().footprint());
+        assertThat(restored.machine.keyspace().footprint())
+            .isEqualTo(original.machine.keyspace().footprint());
         original.time += 3000;
         restored.time += 3000;
       }
@@ -100,7 +144,8 @@ class SnapshotStoreTest {
       log.machine = store.load(save(store, log.machine.capture()));
     }
 
-    assertThat(log.apply(new Request.Write(session, 2, 1, command.slice(9, command.length()), false)))
+    assertThat(
+            log.apply(new Request.Write(session, 2, 1, command.slice(9, command.length()), false)))
         .isEqualTo(new Answer.Replies(List.of(Reply.of(5))));
   }
 
@@ -111,7 +156,9 @@ class SnapshotStoreTest {
     for (int n = 0; n <= 20_000; n++) {
       byte[] value = new byte[n == 0 ? 4 << 20 : 100];
       random.nextBytes(value);
-      keyspace.database(0).put(Bytes.utf8("k" + n), StringValue.of(Bytes.wrap(value)), Database.NO_DEADLINE);
+      keyspace
+          .database(0)
+          .put(Bytes.utf8("k" + n), StringValue.of(Bytes.wrap(value)), Database.NO_DEADLINE);
     }
     return log;
   }
@@ -125,7 +172,13 @@ class SnapshotStoreTest {
     TestLog log = filled(new Random(1));
     try (SnapshotStore store = store("working")) {
       Path first = save(store, log.machine.capture());
-      log.apply(new Request.Write(log.open(), 1, 0, TestLog.pack("1 SETBIT k0 9999999 1", "1 RENAME k0 moved", "1 DEL k1"), false));
+      log.apply(
+          new Request.Write(
+              log.open(),
+              1,
+              0,
+              TestLog.pack("1 SETBIT k0 9999999 1", "1 RENAME k0 moved", "1 DEL k1"),
+              false));
       Path second = save(store, log.machine.capture());
 
       long newBytes = 0;

@@ -1,9 +1,20 @@
 package io.redoubt.server.value;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Packer;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.CharRange;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
 
 class StringValueTest {
   @Property(seed = "1", tries = 60)
@@ -12,7 +23,7 @@ class StringValueTest {
     int reach = random.nextBoolean() ? 200 : 5 * ChunkedString.CHUNK_BYTES;
     StringValue value = StringValue.empty();
     byte[] model = {};
-    Map<StringValue, Bytes> frozen = new java.util.IdentityHashMap<>();
+    IdentityHashMap<StringValue, Bytes> frozen = new IdentityHashMap<>();
     for (int step = 0; step < 40; step++) {
       byte[] data = new byte[1 + random.nextInt(random.nextBoolean() ? 4 : reach / 2)];
       random.nextBytes(data);
@@ -26,7 +37,8 @@ class StringValueTest {
       System.arraycopy(data, 0, model, offset, data.length);
 
       int from = random.nextInt(model.length);
-      assertThat(value.slice(from, model.length)).isEqualTo(Bytes.wrap(model, from, model.length - from));
+      assertThat(value.slice(from, model.length))
+          .isEqualTo(Bytes.wrap(model, from, model.length - from));
     }
     assertThat(value.bytes()).isEqualTo(Bytes.wrap(model));
     frozen.forEach((old, content) -> assertThat(old.bytes()).isEqualTo(content));
@@ -39,8 +51,9 @@ class StringValueTest {
 
   @Property(seed = "3", tries = 5000)
   void onlyTheCanonicalSpellingIsAnInt(
-      @ForAll @CharRange(from = '0', to = '9') @Chars({'-', '+', ' '}) @StringLength(max = 21) String text) {
-    Long number = com.google.common.primitives.Longs.tryParse(text);
+      @ForAll @CharRange(from = '0', to = '9') @Chars({'-', '+', ' '}) @StringLength(max = 21)
+          String text) {
+    Long number = Longs.tryParse(text);
     boolean canonical = number != null && number.toString().equals(text);
 
     assertThat(StringValue.of(Bytes.utf8(text)).encoding()).isEqualTo(canonical ? "int" : "embstr");
