@@ -11,9 +11,6 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.FastThreadLocalThread;
@@ -25,7 +22,6 @@ import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.DataCommands;
 import io.redoubt.server.shard.Store;
 import java.io.IOException;
-import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,8 +53,7 @@ public final class RespServer implements AutoCloseable {
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loops)
-            .channel(
-                Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+            .channel(NioServerSocketChannel.class)
             .option(ChannelOption.SO_REUSEADDR, true)
             .option(ChannelOption.AUTO_READ, false)
             .childOption(ChannelOption.TCP_NODELAY, true)
@@ -76,14 +71,18 @@ public final class RespServer implements AutoCloseable {
             .bind(address)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
-      Throwables.throwIfUnchecked(bound.cause());
-      // Epoll has an exception class of its own.
-      throw (IOException) new BindException(bound.cause().getMessage()).initCause(bound.cause());
+      Throwables.throwIfInstanceOf(bound.cause(), IOException.class);
+      throw new IllegalStateException(bound.cause());
     }
     listener = bound.channel();
   }
 
-  /** Event loops for {@link #bind}. The caller shuts them down. */
+  /**
+   * Event loops for {@link #bind}. The caller shuts them down.
+   *
+   * <p>They use NIO. Netty 4.2's native epoll saves a few percent, but cannot resume a write to a
+   * client that has finished sending, which would lose the end of its replies.
+   */
   public static EventLoopGroup newEventLoops(int threads) {
     return new MultiThreadIoEventLoopGroup(
         threads,
@@ -92,7 +91,7 @@ public final class RespServer implements AutoCloseable {
             .setNameFormat("resp-%d")
             .setDaemon(true)
             .build(),
-        Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        NioIoHandler.newFactory());
   }
 
   /** Takes the port. Clients that connect wait until {@link #serve} is called. */

@@ -161,16 +161,22 @@ class RespServerTest {
     client.socket.close();
     first.answer(Reply.OK);
     store.next().answer(Reply.ONE);
-    assertThat(store.next().args()).isEqualTo(Args.ofText("SET", "b", "2"));
+    Started last = store.next();
+    assertThat(last.args()).isEqualTo(Args.ofText("SET", "b", "2"));
+    last.answer(Reply.OK);
   }
 
   @Test
   void aClientThatHasFinishedSendingStillGetsItsReplies() throws Exception {
-    client.send("INCR a\n").socket.shutdownOutput();
-    Started write = store.next();
+    client.send("GET a\n".repeat(Window.FIRST_COMMANDS + 1)).socket.shutdownOutput();
+    String large = "x".repeat(12 * MB);
+    List<Started> round = nextRound();
+    round.get(0).answer(Reply.text(large));
+    round.subList(1, round.size()).forEach(read -> read.answer(Reply.ONE));
     letTheLoopFinish();
-    write.answer(Reply.ONE);
-    assertThat(client.rest()).isEqualTo(":1\r\n");
+    client.expect(bulk(large) + ":1\r\n".repeat(round.size() - 1));
+    store.next().answer(Reply.ZERO);
+    assertThat(client.rest()).isEqualTo(":0\r\n");
   }
 
   @Test
