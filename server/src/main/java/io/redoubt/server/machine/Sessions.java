@@ -74,10 +74,13 @@ final class Sessions {
     return open.values().stream().map(Session::copy).toList();
   }
 
-  /** Forgets the replies that the batch confirms, so that their room is free for its own. */
+  /**
+   * Forgets the replies that the batch confirms, so that their room is free for its own. A batch
+   * that comes early confirms nothing, or it would release lanes for the one it has overtaken.
+   */
   void confirm(Request.Write batch) {
     Session session = open.get(batch.session());
-    if (session != null) {
+    if (session != null && batch.number() == session.lastNumber + 1) {
       weight -= session.weight();
       session.confirm(batch.confirmed());
       weight += session.weight();

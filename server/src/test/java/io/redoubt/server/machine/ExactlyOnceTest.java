@@ -108,7 +108,7 @@ class ExactlyOnceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3, 4})
+  @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
   void everyCommandTakesEffectOnceAndInItsLanesOrder(long seed) {
     Random network = new Random(seed);
     List<Fate> mishaps = List.of(Fate.REFUSED, Fate.REQUEST_LOST, Fate.ANSWER_LOST, Fate.LATE);

@@ -58,6 +58,7 @@ class MachineTest {
 
     assertThat(kinds(write(1, 0, "1 INCR foreign", "1 INCR mine", "2 INCR mine")))
         .containsExactly("Failure", "Failure", "Int");
+    assertThat(write(3, 1, "2 INCR mine")).as("early").isEqualTo(Answer.Problem.REFUSED);
     assertThat(kinds(write(2, 0, "1 INCR mine", "2 INCR mine"))).containsExactly("Failure", "Int");
     assertThat(write(3, 2, "1 INCR mine")).isEqualTo(replies(Reply.of(3)));
   }
