@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
+import io.redoubt.it.harness.Poll;
 import io.redoubt.it.harness.Resp;
 import io.redoubt.it.harness.RespClient;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -107,6 +109,20 @@ abstract class UnrulyClientCases {
   }
 
   @Test
+  void aCrowdThatAsksAtOnceAndNeverReadsCannotFillTheHeap() {
+    int group = 0;
+    ClusterNode leader = cluster.leaderOf(group);
+    String key = cluster.tagOf(group) + "popular";
+    bystander.call("SET", key, MEGABYTE.repeat(4));
+    List<RespClient> crowd =
+        Stream.generate(() -> connect(leader)).limit(HEAP_MEGABYTES / 2).toList();
+    crowd.forEach(client -> client.sendAll(Collections.nCopies(4, List.of("GET", key))));
+    Poll.until(
+        "most of the crowd to be cut off",
+        () -> leader.call("CLIENT", "LIST").asText().lines().count() < crowd.size() / 2);
+  }
+
+  @Test
   void anOperatorCanCloseAConnection() {
     RespClient victim = connect();
     String id = victim.call("CLIENT", "ID").asText();
@@ -123,7 +139,11 @@ abstract class UnrulyClientCases {
   }
 
   private RespClient connect() {
-    RespClient client = node.connect();
+    return connect(node);
+  }
+
+  private RespClient connect(ClusterNode target) {
+    RespClient client = target.connect();
     clients.add(client);
     assertThat(client.call("AUTH", PASSWORD)).isEqualTo(Resp.OK);
     return client;

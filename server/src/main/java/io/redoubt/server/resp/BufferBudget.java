@@ -24,6 +24,7 @@ final class BufferBudget {
   private final Set<Account> revocable = new HashSet<>();
   private long revocableTotal;
   private volatile long total;
+  private volatile int unsettled;
 
   BufferBudget(long limit) {
     this.limit = limit;
@@ -43,8 +44,16 @@ final class BufferBudget {
   }
 
   /**
+   * Whether a revoked account has yet to drop its bytes. They are no longer counted, so nobody
+   * should take much more until it has.
+   */
+  boolean isSettling() {
+    return unsettled > 0;
+  }
+
+  /**
    * An account for bytes that stay as long as a client likes. {@code onRevoked} runs at most once,
-   * on any thread, and must see to it that they are dropped.
+   * on any thread, and must see to it that they are dropped and the account is closed.
    */
   Account openRevocable(Runnable onRevoked) {
     return new Account(onRevoked);
@@ -80,8 +89,10 @@ final class BufferBudget {
     return Collections.max(revocable, comparingLong(account -> account.reserved));
   }
 
-  private void revoke(Account account) {
+  private synchronized void revoke(Account account) {
     account.close();
+    account.awaitsClose = true;
+    unsettled = unsettled + 1;
     if (account.onRevoked != null) {
       account.onRevoked.run();
     }
@@ -108,6 +119,7 @@ final class BufferBudget {
   final class Account {
     private final @Nullable Runnable onRevoked;
     private long used;
+    private boolean awaitsClose;
     private volatile long reserved;
     private volatile boolean closed;
 
@@ -158,6 +170,10 @@ final class BufferBudget {
       synchronized (BufferBudget.this) {
         reserve(this, 0);
         closed = true;
+        if (awaitsClose) {
+          awaitsClose = false;
+          unsettled = unsettled - 1;
+        }
       }
     }
 

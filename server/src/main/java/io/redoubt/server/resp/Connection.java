@@ -18,8 +18,8 @@ import org.slf4j.LoggerFactory;
 /**
  * One client's socket: decides when to read, when to run commands, when to write and when to close.
  *
- * <p>Reading stops only while the pipeline is full, which ends by itself. It goes on while replies
- * pile up, because many clients read nothing until they have written a whole pipeline.
+ * <p>Reading stops only for waits that end by themselves, such as a full pipeline. It goes on while
+ * replies pile up, because many clients read nothing until they have written a whole pipeline.
  */
 final class Connection extends ChannelInboundHandlerAdapter {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
@@ -30,6 +30,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final Session session;
   private final BufferBudget.Account account;
   private final Input input;
+  private final RequestParser parser;
   private final Output output;
   private final Pipeline pipeline;
   private final AtomicBoolean wakeScheduled = new AtomicBoolean();
@@ -43,7 +44,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     account = backend.budget().openRevocable(() -> onLoop(this::evict));
     input = new Input(account);
     output = new Output(channel, account, this::wake);
-    RequestParser parser = new RequestParser(input, account, backend.maxBulkBytes());
+    parser = new RequestParser(input, account, backend.maxBulkBytes());
     pipeline = new Pipeline(backend, session, parser, output, this::wake);
   }
 
@@ -125,7 +126,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     session.inputBytes = input.size();
     session.outputBytes = output.size();
     if (!starved && mayStartCommand()) {
-      // The write made room. Other connections get their turn first.
+      // The write made room, or the budget is settling. Other connections get their turn first.
       wake();
     } else if (pipeline.isIdle()
         && output.size() == 0
@@ -138,10 +139,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean runCommands() {
     pipeline.collectReplies();
     boolean starved = false;
-    while (!starved && mayStartCommand()) {
+    while (!starved && mayStartCommand() && !backend.budget().isSettling()) {
       starved = !pipeline.startNext();
     }
-    boolean read = isStopped() || input.size() == 0 || !pipeline.isFull();
+    boolean read =
+        isStopped() || input.size() == 0 || !(pipeline.isFull() || backend.budget().isSettling());
     if (read != channel.config().isAutoRead()) {
       channel.config().setAutoRead(read);
     }
@@ -172,7 +174,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     if (pipeline.isIdle() && input.size() == 0 && output.size() == 0 && !output.hasDropped()) {
       turnAway(channel, RequestParser.NO_ROOM);
     }
-    session.kill();
+    dropBuffers();
   }
 
   private void abort(Throwable cause) {
@@ -181,8 +183,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
   }
 
   private void close() {
-    session.kill();
+    dropBuffers();
     pipeline.close();
+  }
+
+  /** Commands that are still running keep this object alive, so it has to let go by itself. */
+  private void dropBuffers() {
+    session.kill();
+    input.discard();
+    parser.consume();
+    output.discard();
     account.close();
   }
 

@@ -34,6 +34,15 @@ final class Input {
     }
   }
 
+  /** Lets go of everything, without telling the account. */
+  void discard() {
+    later.clear();
+    laterBytes = 0;
+    current = NOTHING;
+    position = 0;
+    lineSoFar = null;
+  }
+
   long size() {
     return laterBytes + current.length - position;
   }

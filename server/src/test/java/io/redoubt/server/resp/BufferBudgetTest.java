@@ -24,11 +24,15 @@ class BufferBudgetTest {
 
   @Test
   void anOverdraftCostsTheLargestHolderWhoeverAsksNext() {
-    account("hog").take(11 * MB);
+    BufferBudget.Account hog = account("hog");
+    hog.take(11 * MB);
     assertThat(revoked).isEmpty();
     account("modest").take(MB);
     assertThat(revoked).containsExactly("hog");
     assertThat(budget.reservedBytes()).isLessThanOrEqualTo(MB);
+    assertThat(budget.isSettling()).isTrue();
+    hog.close();
+    assertThat(budget.isSettling()).isFalse();
   }
 
   @Test
