@@ -2,7 +2,7 @@ package io.redoubt.it.clients;
 
 import static io.redoubt.it.clients.ClientsIT.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.redoubt.it.harness.ClusterNode;
 import io.redoubt.it.harness.RedisServer;
@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,9 +35,12 @@ abstract class SameAsRedisCases {
 
   @BeforeAll
   static void startRedis() {
-    redis =
-        RedisServer.reference("--requirepass", PASSWORD)
-            .orElseGet(() -> abort(RedisServer.MISSING));
+    redis = RedisServer.reference("--requirepass", PASSWORD).orElse(null);
+  }
+
+  @BeforeEach
+  void needRedis() {
+    assumeTrue(redis != null, RedisServer.MISSING);
   }
 
   @AfterAll
