@@ -1,0 +1,69 @@
+package io.redoubt.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import io.redoubt.benchmarks.Row.Setup;
+import io.redoubt.benchmarks.Row.Side;
+import io.redoubt.it.harness.Child;
+import io.redoubt.it.harness.Poll;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The systems that are running: those of the present row, and no others. */
+final class Stage implements AutoCloseable {
+  private static final Duration GLANCE = Duration.ofMillis(500);
+  private static final int MAX_GLANCES = 40;
+
+  /** The share of one core below which the servers count as idle. */
+  private static final double IDLE = 0.1;
+
+  private final Tools tools;
+  private final Map<Setup<?>, Deployment> running = new HashMap<>();
+
+  Stage(Tools tools) {
+    this.tools = tools;
+  }
+
+  void keepOnly(List<Setup<?>> setups) {
+    for (Setup<?> setup : List.copyOf(running.keySet())) {
+      if (!setups.contains(setup)) {
+        running.remove(setup).close();
+      }
+    }
+  }
+
+  /** Starts the side's system unless it runs already, and aims its load at it. */
+  <D extends Deployment> Load prepare(Side<D> side) {
+    Setup<D> setup = side.setup();
+    Deployment system = running.computeIfAbsent(setup, absent -> setup.start().apply(tools));
+    return side.load().apply(setup.type().cast(system), tools);
+  }
+
+  /** Lets snapshots, compactions and compilers finish, so that no round pays for the last. */
+  void awaitIdle() {
+    for (int i = 0; i < MAX_GLANCES; i++) {
+      long before = running.keySet().stream().mapToLong(this::cpuNanos).sum();
+      Poll.sleep(GLANCE);
+      long after = running.keySet().stream().mapToLong(this::cpuNanos).sum();
+      if (after - before < IDLE * GLANCE.toNanos()) {
+        return;
+      }
+    }
+    System.err.println("The servers stay busy without load, which will lower the figures");
+  }
+
+  /** The processor time that a running system has used. */
+  long cpuNanos(Setup<?> setup) {
+    return requireNonNull(running.get(setup)).processes().stream()
+        .map(Child::cpuTime)
+        .mapToLong(Duration::toNanos)
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    keepOnly(List.of());
+  }
+}
