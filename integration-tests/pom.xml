@@ -64,4 +64,32 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Only the fault test, for about an hour, with random seeds. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <it.test>HistoryIT#promisesHoldUnderFaults</it.test>
+        <faults.runs>20</faults.runs>
+        <faults.seconds>120</faults.seconds>
+        <faults.seed>random</faults.seed>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <argLine>-Xmx2g</argLine>
+              <systemPropertyVariables>
+                <faults.runs>${faults.runs}</faults.runs>
+                <faults.seconds>${faults.seconds}</faults.seconds>
+                <faults.seed>${faults.seed}</faults.seed>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,149 @@
+package io.redoubt.it.consistency;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.redoubt.client.Redoubt;
+import io.redoubt.client.error.UnreachableException;
+import io.redoubt.it.consistency.Nemesis.Fault;
+import io.redoubt.it.consistency.Operation.Outcome;
+import io.redoubt.it.harness.Cluster;
+import io.redoubt.it.harness.ClusterNode;
+import io.redoubt.it.harness.Poll;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Records what concurrent clients see while nodes are killed and frozen, and checks it. */
+class HistoryIT {
+  private static final int RUNS = Integer.getInteger("faults.runs", 1);
+  private static final Duration DURATION = Duration.ofSeconds(Long.getLong("faults.seconds", 50));
+  private static final String SEED = System.getProperty("faults.seed", "1");
+
+  private static final int CLIENTS_PER_NODE = 2;
+  private static final int SDK_CLIENTS = 2;
+  private static final int ENOUGH_OPERATIONS = 10_000;
+
+  /** Quorum reads differ little from the default, so they get each fault just once. */
+  static Stream<Arguments> runs() {
+    long first = SEED.equals("random") ? new Random().nextInt() : Long.parseLong(SEED);
+    return IntStream.range(0, RUNS)
+        .mapToObj(run -> first + run)
+        .flatMap(
+            seed ->
+                Stream.of(
+                    Arguments.of("lease", DURATION, seed),
+                    Arguments.of("quorum", Duration.ZERO, seed)));
+  }
+
+  @ParameterizedTest(name = "{0} reads, seed {2}")
+  @MethodSource("runs")
+  void promisesHoldUnderFaults(String readMode, Duration duration, long seed) throws IOException {
+    System.out.printf("Faults with %s reads and seed %d%n", readMode, seed);
+    try (Cluster cluster =
+            Cluster.builder()
+                .options(Replicas.CONSTANT_SNAPSHOTS)
+                .options("--read-mode", readMode)
+                .options("--request-timeout", Nemesis.REQUEST_TIMEOUT.toSeconds() + "s")
+                .start();
+        Workload workload = new Workload("faults", seed)) {
+      addClients(workload, cluster, Nemesis.REQUEST_TIMEOUT);
+      Nemesis nemesis = new Nemesis(cluster, workload, seed);
+      List<Fault> faults = nemesis.run(duration);
+      List<Operation> history = workload.finish(cluster.node(0).port());
+
+      Map<Outcome, Long> outcomes =
+          history.stream().collect(groupingBy(Operation::outcome, counting()));
+      System.out.printf(
+          "%d faults, %d snapshot installs, %s%n", faults.size(), nemesis.installs(), outcomes);
+      assertNoAnomaly(history, cluster);
+      Replicas.assertEqualDigests(cluster);
+
+      assertThat(faults).contains(Fault.values());
+      assertThat(nemesis.installs()).as("snapshot installs").isPositive();
+      assertThat(outcomes).containsKeys(Outcome.NOT_APPLIED, Outcome.UNKNOWN);
+      assertDidWork(history, cluster);
+    }
+  }
+
+  @Test
+  void withoutFaultsEveryCommandSucceeds() throws IOException {
+    try (Cluster cluster = Cluster.builder().options(Replicas.CONSTANT_SNAPSHOTS).start();
+        Workload workload = new Workload("calm", 1)) {
+      addClients(workload, cluster, Poll.PATIENCE);
+      workload.awaitProgress(2 * ENOUGH_OPERATIONS);
+      List<Operation> history = workload.finish(cluster.node(0).port());
+
+      assertNoAnomaly(history, cluster);
+      assertThat(history.stream().filter(o -> !o.isAcknowledged()).limit(10)).isEmpty();
+      Replicas.assertEqualDigests(cluster);
+      assertDidWork(history, cluster);
+    }
+  }
+
+  /** The SDK's clients give up after {@code timeout}. */
+  private static void addClients(Workload workload, Cluster cluster, Duration timeout) {
+    for (int i = 1; i <= SDK_CLIENTS; i++) {
+      Redoubt.Builder sdk = Redoubt.builder().seeds(cluster.grpcAddresses()).timeout(timeout);
+      workload.add(new SdkClient("sdk #" + i, connect(sdk)));
+    }
+    for (ClusterNode node : cluster.nodes()) {
+      for (int i = 0; i < CLIENTS_PER_NODE; i++) {
+        workload.add(new SocketClient(node.port()));
+      }
+    }
+  }
+
+  /** A short timeout also limits connecting, which a cold JVM on a busy machine may exceed. */
+  private static Redoubt connect(Redoubt.Builder sdk) {
+    return await()
+        .atMost(Poll.PATIENCE)
+        .ignoreException(UnreachableException.class)
+        .until(sdk::connect, Objects::nonNull);
+  }
+
+  private static void assertNoAnomaly(List<Operation> history, Cluster cluster) throws IOException {
+    List<Anomaly> anomalies = Checker.check(history);
+    Path file = cluster.node(0).directory().resolveSibling("history.txt");
+    if (!anomalies.isEmpty()) {
+      Files.write(file, history.stream().map(Operation::toString).toList());
+    }
+    assertThat(anomalies.stream().limit(10))
+        .as("the first of %d anomalies in %s", anomalies.size(), file)
+        .isEmpty();
+  }
+
+  private static void assertDidWork(List<Operation> history, Cluster cluster) {
+    List<Operation> acknowledged = history.stream().filter(Operation::isAcknowledged).toList();
+    assertThat(acknowledged.size()).isGreaterThan(ENOUGH_OPERATIONS);
+    for (String route : List.of("resp", "sdk")) {
+      assertThat(
+              acknowledged.stream()
+                  .filter(operation -> operation.lane().startsWith(route))
+                  .map(operation -> operation.command().kind())
+                  .distinct())
+          .as("commands acknowledged through " + route)
+          .contains(Command.Kind.values());
+    }
+    for (ClusterNode node : cluster.nodes()) {
+      for (int group = 0; group < cluster.groups(); group++) {
+        assertThat(Replicas.of(node, group).getFirstLogIndex())
+            .as("start of the log of g%d on %s", group, node)
+            .isGreaterThan(1);
+      }
+    }
+  }
+}

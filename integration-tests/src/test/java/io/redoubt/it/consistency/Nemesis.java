@@ -1,0 +1,118 @@
+package io.redoubt.it.consistency;
+
+import io.redoubt.it.harness.Cluster;
+import io.redoubt.it.harness.ClusterNode;
+import io.redoubt.it.harness.Poll;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** Harms a cluster under load, one fault after another. The seed fixes their order and lengths. */
+final class Nemesis {
+  /** Short, so that an outage of a few seconds makes requests fail. */
+  static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(2);
+
+  private static final int OPERATIONS_BETWEEN_FAULTS = 1500;
+  private static final int PROBES = 12;
+
+  enum Fault {
+    KILL_LEADER,
+    KILL_ALL,
+    KILL_WHILE_CATCHING_UP,
+    FREEZE_LEADER,
+    FREEZE_MAJORITY
+  }
+
+  private final Cluster cluster;
+  private final Workload workload;
+  private final Random random;
+  private int installs;
+
+  Nemesis(Cluster cluster, Workload workload, long seed) {
+    this.cluster = cluster;
+    this.workload = workload;
+    this.random = new Random(seed);
+  }
+
+  /** Goes on until the time is up and each fault has struck. Leaves every node running. */
+  List<Fault> run(Duration duration) {
+    long start = System.nanoTime();
+    List<Fault> struck = new ArrayList<>();
+    List<Fault> deck = new ArrayList<>(List.of(Fault.values()));
+    workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
+    while (struck.size() < deck.size() || System.nanoTime() - start < duration.toNanos()) {
+      if (struck.size() % deck.size() == 0) {
+        Collections.shuffle(deck, random);
+      }
+      Fault fault = deck.get(struck.size() % deck.size());
+      ClusterNode leader = cluster.leaderOf(random.nextInt(cluster.groups()));
+      System.out.printf("%.0f ms: %s, around %s%n", System.nanoTime() / 1e6, fault, leader);
+      strike(fault, leader);
+      struck.add(fault);
+      cluster.awaitReady();
+      workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
+    }
+    return struck;
+  }
+
+  /** How often a node came back that only a snapshot could bring up to date. */
+  int installs() {
+    return installs;
+  }
+
+  private void strike(Fault fault, ClusterNode leader) {
+    switch (fault) {
+      case KILL_LEADER -> restart(leader);
+      case KILL_ALL -> {
+        cluster.nodes().parallelStream().forEach(ClusterNode::kill);
+        cluster.nodes().forEach(ClusterNode::start);
+      }
+      case KILL_WHILE_CATCHING_UP -> {
+        restart(leader);
+        Poll.value(leader + " to answer", leader::status);
+        pause(0, 400);
+        leader.kill();
+        leader.start();
+      }
+      case FREEZE_LEADER -> freezeAndProbe(leader);
+      case FREEZE_MAJORITY -> {
+        // The leader is left alone with its lease, or is one of the frozen.
+        List<ClusterNode> majority =
+            cluster.nodesOtherThan(cluster.node(random.nextInt(cluster.nodes().size())));
+        majority.forEach(ClusterNode::freeze);
+        Poll.sleep(REQUEST_TIMEOUT);
+        pause(200, 1000);
+        majority.forEach(ClusterNode::thaw);
+      }
+    }
+  }
+
+  /** The others write on until one group has cut its log past all that the node can hold. */
+  private void restart(ClusterNode node) {
+    node.kill();
+    int group = random.nextInt(cluster.groups());
+    workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
+    Replicas.awaitLogCut(cluster, group, () -> {});
+    node.start();
+    installs++;
+  }
+
+  /** Reads wait in the leader's sockets, so that it meets them before it hears of its successor. */
+  private void freezeAndProbe(ClusterNode leader) {
+    List<SocketClient> probes =
+        Stream.generate(() -> new SocketClient(leader.port())).limit(PROBES).toList();
+    pause(50, 100);
+    leader.freeze();
+    workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
+    workload.probe(probes);
+    pause(50, 100);
+    leader.thaw();
+  }
+
+  private void pause(int minMillis, int maxMillis) {
+    Poll.sleep(Duration.ofMillis(random.nextInt(minMillis, maxMillis)));
+  }
+}
