@@ -25,6 +25,15 @@ final class Backlog {
     return calls.isEmpty();
   }
 
+  /** Whether waiting for more calls would not make the next batch any larger. */
+  boolean fillsBatch() {
+    if (calls.size() >= Invocation.MAX_BATCH_COMMANDS) {
+      return true;
+    }
+    // Judged by the first call, since a sum would have to be kept up at every change.
+    return !calls.isEmpty() && calls.size() * calls.getFirst().packedSize >= Invocation.MAX_BATCH_BYTES;
+  }
+
   void add(Call call) {
     calls.add(call);
   }

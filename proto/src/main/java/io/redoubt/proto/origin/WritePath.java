@@ -19,7 +19,10 @@ import java.util.function.Consumer;
  * <p>Origin thread only.
  */
 final class WritePath {
-  /** Few batches in flight, so that batches grow with load and no timer has to fill them. */
+  /**
+   * An entry costs as much as a hundred commands, so a second batch goes out early only if it is
+   * full. Batches then grow with load, and no timer has to fill them.
+   */
   private static final int WINDOW = 2;
 
   /** Replies above this weight are confirmed even if no other batch follows. */
@@ -82,7 +85,7 @@ final class WritePath {
       open();
       return;
     }
-    while (unanswered.size() < WINDOW && !backlog.isEmpty()) {
+    while (unanswered.isEmpty() ? !backlog.isEmpty() : unanswered.size() < WINDOW && backlog.fillsBatch()) {
       number(backlog.takeBatch());
     }
     if (unanswered.isEmpty() && unconfirmedWeight >= WORTH_CONFIRMING) {

@@ -35,7 +35,20 @@ final class JRaftRuntime {
           60,
           SECONDS,
           new SynchronousQueue<>(),
-          Threads.named("raft-worker"));
+          Threads.named("raft-worker")) {
+        /**
+         * JRaft's appending thread only ever submits replicators' wake-ups and refusals. Neither
+         * blocks on our transport, so it runs them itself, which saves two hand-offs an entry.
+         */
+        @Override
+        public void execute(Runnable task) {
+          if (Thread.currentThread().getName().startsWith("JRaft-NodeImpl-Disruptor")) {
+            task.run();
+          } else {
+            super.execute(task);
+          }
+        }
+      };
 
   private static final Set<String> GROUPS = ConcurrentHashMap.newKeySet();
 
