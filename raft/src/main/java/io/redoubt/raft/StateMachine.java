@@ -12,6 +12,11 @@ public interface StateMachine<R> {
   /** Applies a committed entry, which must not be changed. */
   R apply(long index, byte[] entry);
 
+  /** Memory that the next snapshot will free. It counts toward that snapshot as log bytes do. */
+  default long bytesHeldForSnapshot() {
+    return 0;
+  }
+
   /** Fixes a view of the state as it is now. Entries wait for this call, but not for the job. */
   SnapshotJob captureSnapshot();
 

@@ -29,6 +29,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -87,11 +88,13 @@ public final class Node implements AutoCloseable {
     NodeFacts facts =
         new NodeFacts(resp.address(), config.directory(), config.maxClients(), bufferBytes);
     List<Command> nodeCommands = new NodeCommands(member.admin(), facts, resp::statistics).rows();
-    StoreService service =
-        new StoreService(
-            config.id(), member.store(), member.admin(), nodeCommands, member::replicaOf);
-    member.serveToPeers(service.bindService());
-    grpc.serve(service);
+    // One each, so that clients who use up their budget take nothing from peers.
+    Supplier<StoreService> service =
+        () ->
+            new StoreService(
+                config.id(), member.store(), member.admin(), nodeCommands, member::replicaOf);
+    member.serveToPeers(service.get().bindService());
+    grpc.serve(service.get());
     resp.serve(member.store(), member.admin(), nodeCommands);
 
     // Closed in reverse. Peers are served to the last, so that leaders can hand over.

@@ -31,7 +31,8 @@ final class Backlog {
       return true;
     }
     // Judged by the first call, since a sum would have to be kept up at every change.
-    return !calls.isEmpty() && calls.size() * calls.getFirst().packedSize >= Invocation.MAX_BATCH_BYTES;
+    return !calls.isEmpty()
+        && calls.size() * calls.getFirst().packedSize >= Invocation.MAX_BATCH_BYTES;
   }
 
   void add(Call call) {

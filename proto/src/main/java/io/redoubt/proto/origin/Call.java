@@ -16,7 +16,8 @@ public abstract class Call {
   final Args args;
   final boolean writes;
   final long packedSize;
-  private final long deadlineNanos;
+  private final long allowedNanos;
+  private long deadlineNanos;
 
   // Set by the lane.
   @Nullable Lane lane;
@@ -33,7 +34,8 @@ public abstract class Call {
     this.args = args;
     this.writes = writes;
     this.packedSize = Invocation.HEADER_BYTES + args.packedSize();
-    this.deadlineNanos = System.nanoTime() + timeoutNanos + packedSize * EXTRA_NANOS_PER_BYTE;
+    this.allowedNanos = timeoutNanos + packedSize * EXTRA_NANOS_PER_BYTE;
+    restartClock();
   }
 
   /** The origin for the group that owns the command's keys. Asked again before each attempt. */
@@ -41,6 +43,15 @@ public abstract class Call {
 
   /** Takes the reply, once. It runs on an origin's thread, so it must neither block nor throw. */
   protected abstract void complete(Reply reply);
+
+  /** Whether every replica may as well run this read. If not, it waits for earlier writes. */
+  protected boolean isCheap() {
+    return true;
+  }
+
+  final void restartClock() {
+    deadlineNanos = System.nanoTime() + allowedNanos;
+  }
 
   final boolean isExpired(long nowNanos) {
     return nowNanos - deadlineNanos > 0;

@@ -41,7 +41,7 @@ public final class Lane {
   public synchronized void submit(Call call) {
     call.lane = this;
     call.position = submitted++;
-    if (!waiting.isEmpty() || !tryStart(call)) {
+    if (!waiting.isEmpty() || !tryStart(call, false)) {
       waiting.add(call);
     }
   }
@@ -56,7 +56,7 @@ public final class Lane {
     return rewinding || closed;
   }
 
-  private boolean tryStart(Call call) {
+  private boolean tryStart(Call call, boolean withFullTime) {
     Origin target = call.route();
     if (inFlight == 0) {
       origin = target;
@@ -68,12 +68,18 @@ public final class Lane {
     readsBehindWrite = call.writes || !viaLog ? 0 : readsBehindWrite + 1;
     inFlight++;
     call.viaLog = viaLog;
+    if (withFullTime) {
+      call.restartClock();
+    }
     target.enqueue(call);
     return true;
   }
 
   private boolean fitsPath(Call call) {
-    return needsLog(call) ? viaLog : readsBehindWrite < MAX_READS_BEHIND_WRITE;
+    if (needsLog(call)) {
+      return viaLog;
+    }
+    return !viaLog || (call.isCheap() && readsBehindWrite < MAX_READS_BEHIND_WRITE);
   }
 
   private static boolean needsLog(Call call) {
@@ -96,19 +102,20 @@ public final class Lane {
         rewinding = true;
       }
       if (--inFlight == 0) {
-        resume();
+        resume(!rewinding && !(reply instanceof Reply.Failure));
       }
     }
   }
 
-  private void resume() {
+  /** A call that only waited its turn behind others that succeeded gets its full time. */
+  private void resume(boolean healthy) {
     if (rewinding) {
       handedBack.sort(Comparator.comparingLong(call -> -call.position));
       handedBack.forEach(waiting::addFirst);
       handedBack.clear();
       rewinding = false;
     }
-    while (!waiting.isEmpty() && tryStart(waiting.getFirst())) {
+    while (!waiting.isEmpty() && tryStart(waiting.getFirst(), healthy)) {
       waiting.removeFirst();
     }
   }

@@ -1,13 +1,20 @@
 package io.redoubt.proto.origin;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An origin's session with one group, which makes each write take effect exactly once.
@@ -28,6 +35,12 @@ final class WritePath {
   /** Replies above this weight are confirmed even if no other batch follows. */
   private static final long WORTH_CONFIRMING = 64 << 10;
 
+  /**
+   * Groups end sessions that are idle for twice this. Writing to one that may have ended would turn
+   * a mere failover into an unknown outcome.
+   */
+  private static final long TRUSTED_IDLE_NANOS = SECONDS.toNanos(30);
+
   private static final long NO_SESSION = 0;
 
   private final LeaderLink leader;
@@ -38,6 +51,7 @@ final class WritePath {
   private long session = NO_SESSION;
   private long abandonedSession = NO_SESSION;
   private boolean opening;
+  private long lastUsedNanos;
   private long lastNumber;
   private long confirmed;
   private long unconfirmedWeight;
@@ -52,13 +66,19 @@ final class WritePath {
      */
     final Request.Write request;
 
-    final List<Call> calls;
+    /** A call is taken out when it ends ahead of its batch. */
+    final @Nullable Call[] calls;
+
     boolean inFlight;
     boolean maybeApplied;
 
     Batch(Request.Write request, List<Call> calls) {
       this.request = request;
-      this.calls = calls;
+      this.calls = calls.toArray(Call[]::new);
+    }
+
+    Stream<Call> waiting() {
+      return Arrays.stream(calls).filter(Objects::nonNull);
     }
   }
 
@@ -81,11 +101,18 @@ final class WritePath {
     if (!leader.isKnown() || isIdle()) {
       return;
     }
+    if (session != NO_SESSION
+        && unanswered.isEmpty()
+        && System.nanoTime() - lastUsedNanos > TRUSTED_IDLE_NANOS) {
+      abandonSession();
+    }
     if (session == NO_SESSION) {
       open();
       return;
     }
-    while (unanswered.isEmpty() ? !backlog.isEmpty() : unanswered.size() < WINDOW && backlog.fillsBatch()) {
+    while (unanswered.isEmpty()
+        ? !backlog.isEmpty()
+        : unanswered.size() < WINDOW && backlog.fillsBatch()) {
       number(backlog.takeBatch());
     }
     if (unanswered.isEmpty() && unconfirmedWeight >= WORTH_CONFIRMING) {
@@ -113,6 +140,7 @@ final class WritePath {
           opening = false;
           if (answer instanceof Answer.Opened opened) {
             session = opened.session();
+            lastUsedNanos = System.nanoTime();
             abandonedSession = NO_SESSION;
             send();
           } else {
@@ -162,10 +190,11 @@ final class WritePath {
     if (answer instanceof Answer.Replies replies && batch.equals(unanswered.peekFirst())) {
       unanswered.removeFirst();
       confirmed = batch.request.number();
-      for (int i = 0; i < batch.calls.size(); i++) {
+      lastUsedNanos = System.nanoTime();
+      for (int i = 0; i < batch.calls.length; i++) {
         Reply reply = replies.replies().get(i);
         unconfirmedWeight += Reply.weigh(reply);
-        batch.calls.get(i).finish(reply);
+        finish(batch, i, reply);
       }
       send();
     } else if (answer == Answer.Problem.NO_SESSION) {
@@ -193,13 +222,45 @@ final class WritePath {
     }
   }
 
+  /**
+   * A number cannot be skipped, so a batch is sent again for as long as any call waits on it.
+   * Giving it up, to report a call as not applied or because none is left, means giving up the
+   * session.
+   */
   void expire(long nowNanos) {
-    if (unanswered.stream().flatMap(b -> b.calls.stream()).anyMatch(c -> c.isExpired(nowNanos))) {
-      // A number cannot be skipped, so giving up on one batch means giving up the session.
+    boolean expiredSome = false;
+    for (Batch batch : unanswered) {
+      if (batch.inFlight || batch.maybeApplied) {
+        expiredSome |= failAsUnknown(batch, call -> call.isExpired(nowNanos));
+      }
+    }
+    List<Call> waiting = unanswered.stream().flatMap(Batch::waiting).toList();
+    if ((expiredSome && waiting.isEmpty())
+        || waiting.stream().anyMatch(call -> call.isExpired(nowNanos))) {
       abandonSession();
       leader.forget();
     }
     backlog.expire(nowNanos);
+  }
+
+  private boolean failAsUnknown(Batch batch, Predicate<Call> which) {
+    boolean any = false;
+    for (int i = 0; i < batch.calls.length; i++) {
+      Call call = batch.calls[i];
+      if (call != null && which.test(call)) {
+        finish(batch, i, call.writes ? uncertain : timedOut);
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  private static void finish(Batch batch, int index, Reply reply) {
+    Call call = batch.calls[index];
+    if (call != null) {
+      batch.calls[index] = null;
+      call.finish(reply);
+    }
   }
 
   private void abandonSession() {
@@ -207,9 +268,9 @@ final class WritePath {
     List<Call> unapplied = new ArrayList<>();
     for (Batch batch : unanswered) {
       if (batch.maybeApplied) {
-        batch.calls.forEach(call -> call.finish(call.writes ? uncertain : timedOut));
+        failAsUnknown(batch, call -> true);
       } else {
-        unapplied.addAll(batch.calls);
+        batch.waiting().forEach(unapplied::add);
       }
     }
     backlog.putBack(unapplied);

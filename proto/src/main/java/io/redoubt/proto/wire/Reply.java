@@ -16,7 +16,7 @@ public sealed interface Reply {
   Reply EMPTY_ARRAY = new Aggregate(Shape.ARRAY, List.of());
 
   /** What a reply is taken to cost in memory, apart from its text. */
-  int OVERHEAD_BYTES = 16;
+  int OVERHEAD_BYTES = 48;
 
   static Reply of(long number) {
     return new Int(number);

@@ -62,8 +62,7 @@ final class GroupOptions extends NodeOptions {
     options.setMaxElectionDelayMs(ELECTION_TIMEOUT_MILLIS / 2);
     options.setElectionHeartbeatFactor(5);
     options.setDisruptorBufferSize(4096);
-    // These three bound what a slow disk or follower can make a node hold.
-    options.setMaxLogsInMemoryBytes(16L << 20);
+    // These bound what a slow follower can make its leader hold. Intake bounds the follower.
     options.setMaxReplicatorInflightMsgs(16);
     options.setMaxBodySize(512 << 10);
     options.setMaxByteCountPerRpc(JRaftRuntime.SNAPSHOT_CHUNK_BYTES);

@@ -32,6 +32,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
   private final Members members;
   private final NodeImpl node;
   private final Leadership leadership;
+  private final Intake intake;
   private final Elections elections;
   private final Handovers handovers;
   private final Snapshots snapshots;
@@ -49,6 +50,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
     this.members = members;
     node = new NodeImpl(spec.name(), PeerIds.of(members.self()));
     leadership = new Leadership(node, log, timer, spec.onLeaderChange());
+    intake = new Intake(node);
     elections = new Elections(node, log, members, timer);
     handovers = new Handovers(node, members);
     snapshots =
@@ -73,6 +75,10 @@ final class JRaftGroup<R> implements RaftGroup<R> {
 
   NodeImpl node() {
     return node;
+  }
+
+  Intake intake() {
+    return intake;
   }
 
   Elections elections() {

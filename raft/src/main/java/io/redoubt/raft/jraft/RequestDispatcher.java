@@ -60,7 +60,7 @@ final class RequestDispatcher {
   /** Null means that {@code done} will get the response later. */
   private @Nullable Message dispatch(Message request, RpcRequestClosure done) {
     if (request instanceof RpcRequests.AppendEntriesRequest append) {
-      return group(append.getGroupId()).node().handleAppendEntriesRequest(append, done);
+      return group(append.getGroupId()).intake().handle(append, done);
     } else if (request instanceof RpcRequests.RequestVoteRequest vote) {
       return group(vote.getGroupId()).elections().handleVote(vote);
     } else if (request instanceof RpcRequests.TimeoutNowRequest handover) {

@@ -63,7 +63,8 @@ final class Snapshots {
   /** On the apply thread. */
   void entryApplied(int bytes) {
     logBytes += bytes + ENTRY_OVERHEAD_BYTES;
-    if (logBytes >= logBytesLimit && requested.compareAndSet(false, true)) {
+    if (logBytes + machine.bytesHeldForSnapshot() >= logBytesLimit
+        && requested.compareAndSet(false, true)) {
       JRaftRuntime.WORKERS.execute(() -> node.snapshot(status -> requested.set(false)));
     }
   }

@@ -40,6 +40,8 @@ class RaftHostTest {
   private final Map<String, Host> hosts = new HashMap<>();
   private final List<Throwable> faults = new CopyOnWriteArrayList<>();
 
+  private long snapshotLogBytes = 1 << 20;
+
   /** Counts the bytes of its entries. */
   private static final class Counter implements StateMachine<Long> {
     final AtomicLong total = new AtomicLong();
@@ -92,7 +94,7 @@ class RaftHostTest {
     HostOptions options =
         new HostOptions(
             directory.resolve(id + "/snapshots"),
-            1 << 20,
+            snapshotLogBytes,
             true,
             (group, cause) -> faults.add(cause));
     List<String> peers = IDS.stream().filter(other -> !other.equals(id)).toList();
@@ -173,6 +175,25 @@ class RaftHostTest {
 
     await().atMost(PATIENCE).until(() -> c.counter().total.get() == a.counter().total.get());
     assertThat(c.group().status().snapshotIndex()).isPositive();
+  }
+
+  @Test
+  void aFollowerTakesALongLogThatItsRestartedLeaderCannotYetCallCommitted() throws IOException {
+    snapshotLogBytes = Long.MAX_VALUE;
+    Host a = start("a");
+    start("b");
+    await()
+        .atMost(PATIENCE)
+        .pollInterval(Duration.ofMillis(1))
+        .until(() -> propose(a, 1 << 20).equals("applied") && a.counter().total.get() > 40 << 20);
+    stop("b");
+    stop("a");
+
+    Host restarted = start("a");
+    Host c = start("c");
+
+    awaitServing(restarted);
+    await().atMost(PATIENCE).until(() -> c.counter().total.get() > 40 << 20);
   }
 
   @Test

@@ -85,9 +85,12 @@ public final class Member implements AutoCloseable {
     closer.register(logs::close);
     List<String> members = Charters.founderIds(charter);
     List<String> peers = members.stream().filter(id -> !id.equals(options.id())).toList();
+    // What a group holds for its next snapshot, or while it catches up, grows with its log.
+    long affordableLogBytes =
+        options.profile().getHeapBytes() / 8 / Math.max(1, hostedGroups(first.getMap()).size());
+    long snapshotLogBytes = Math.min(options.snapshotLogBytes(), affordableLogBytes);
     HostOptions hostOptions =
-        new HostOptions(
-            directory.snapshots(), options.snapshotLogBytes(), options.leaseReads(), onFault);
+        new HostOptions(directory.snapshots(), snapshotLogBytes, options.leaseReads(), onFault);
     RaftHost host = new RaftHost(hostOptions, logs, network, clusterId, peers, this::addressOf);
     MetaGroup meta = new MetaGroup(host, members, first, cache::offer);
     for (int group : hostedGroups(first.getMap())) {

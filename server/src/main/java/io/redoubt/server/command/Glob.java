@@ -6,13 +6,17 @@ import io.redoubt.proto.wire.Bytes;
  * Redis's patterns: {@code *}, {@code ?}, classes such as {@code [^a-c]}, and backslash escapes.
  *
  * <p>Every element but a star takes one byte, so after a mismatch only the latest star needs to
- * take more. The work is at most the product of the two lengths.
+ * take more. A match that would take work beyond a multiple of the text's length is refused.
  */
 public final class Glob {
-  private static final int MISMATCH = -1;
+  private static final int NO_STAR = -1;
 
   /** In Redis, a pattern with more runs of stars before its end matches nothing. */
   private static final int MAX_STAR_RUNS = 1000;
+
+  // Work is pattern bytes read in vain. With up to 256 bytes between stars it never runs out.
+  private static final long FREE_WORK = 1 << 20;
+  private static final long WORK_PER_BYTE = 256;
 
   private Glob() {}
 
@@ -22,9 +26,10 @@ public final class Glob {
       return pattern.isEmpty() || pattern.is("*");
     }
     int next = 0;
-    int afterStar = MISMATCH;
+    int afterStar = NO_STAR;
     int starEnd = 0;
     int starRuns = 0;
+    long workLeft = FREE_WORK + WORK_PER_BYTE * text.length();
     for (int at = 0; at < text.length(); ) {
       if (holds(pattern, next, '*')) {
         afterStar = ++next;
@@ -38,9 +43,13 @@ public final class Glob {
         continue;
       }
       next = step(pattern, next, text.at(at++), ignoreCase);
-      if (next == MISMATCH) {
-        if (afterStar == MISMATCH) {
+      if (next < 0) {
+        if (afterStar == NO_STAR) {
           return false;
+        }
+        workLeft -= ~next - afterStar;
+        if (workLeft < 0) {
+          throw new CommandException("ERR the pattern is too long to match against so long a key");
         }
         next = afterStar;
         at = ++starEnd;
@@ -52,10 +61,10 @@ public final class Glob {
     return next == pattern.length();
   }
 
-  /** The index after the element at {@code index}, if that accepts the byte. */
+  /** The index after the element at {@code index}, or its complement if that refuses the byte. */
   private static int step(Bytes pattern, int index, byte octet, boolean ignoreCase) {
     if (index == pattern.length()) {
-      return MISMATCH;
+      return ~index;
     }
     if (holds(pattern, index, '?')) {
       return index + 1;
@@ -65,7 +74,7 @@ public final class Glob {
     }
     int literal = isEscape(pattern, index) ? index + 1 : index;
     boolean same = fold(pattern.at(literal), ignoreCase) == fold(octet, ignoreCase);
-    return same ? literal + 1 : MISMATCH;
+    return same ? literal + 1 : ~(literal + 1);
   }
 
   /** A class that is never closed ends with the pattern. Ranges compare signed bytes. */
@@ -88,7 +97,8 @@ public final class Glob {
                 && folded <= fold(Math.max(one, other), ignoreCase);
       }
     }
-    return member == negated ? MISMATCH : Math.min(at + 1, pattern.length());
+    int after = Math.min(at + 1, pattern.length());
+    return member == negated ? ~after : after;
   }
 
   private static boolean isEscape(Bytes pattern, int index) {

@@ -11,6 +11,7 @@ import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.v1.BatchRequest;
 import io.redoubt.proto.v1.BatchResponse;
 import io.redoubt.proto.wire.MalformedException;
+import io.redoubt.proto.wire.Reply;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
@@ -32,23 +33,30 @@ final class BatchStream implements StreamObserver<BatchRequest> {
 
   private final ServerCallStreamObserver<BatchResponse> responses;
   private final IntFunction<@Nullable Link> replicas;
+  private final TransitBudget budget;
 
   /** Runs this class's steps one at a time, on whichever thread comes first. */
   private final SynchronizationContext serial =
       new SynchronizationContext((thread, bug) -> crashed(bug));
 
   private final Deque<BatchRequest> inbox = new ArrayDeque<>();
+  private long unsentBytes;
   private int running;
   private int creditsOwed;
   private boolean ending;
   private boolean ended;
 
-  BatchStream(StreamObserver<BatchResponse> responses, IntFunction<@Nullable Link> replicas) {
+  BatchStream(
+      StreamObserver<BatchResponse> responses,
+      IntFunction<@Nullable Link> replicas,
+      TransitBudget budget) {
+    this.budget = budget;
     this.responses = (ServerCallStreamObserver<BatchResponse>) responses;
     this.replicas = replicas;
     this.responses.disableAutoRequest();
     this.responses.setOnReadyHandler(() -> serial.execute(this::startMore));
-    this.responses.setOnCancelHandler(() -> serial.execute(() -> ended = true));
+    this.responses.setOnCancelHandler(() -> serial.execute(this::closed));
+    this.responses.setOnCloseHandler(() -> serial.execute(this::closed));
     this.responses.request(2 * CREDIT_BUNCH);
   }
 
@@ -56,12 +64,22 @@ final class BatchStream implements StreamObserver<BatchRequest> {
   public void onNext(BatchRequest frame) {
     serial.execute(
         () -> {
-          inbox.add(frame);
-          startMore();
+          if (!ended && budget.tryTake(frame.getSerializedSize())) {
+            inbox.add(frame);
+            startMore();
+          } else {
+            fail(
+                Status.RESOURCE_EXHAUSTED.withDescription(
+                    "the node has no room for this batch now"));
+          }
         });
   }
 
   private void startMore() {
+    if (unsentBytes > 0 && responses.isReady()) {
+      budget.release(unsentBytes);
+      unsentBytes = 0;
+    }
     while (!ended && !inbox.isEmpty() && running < MAX_RUNNING && responses.isReady()) {
       start(inbox.removeFirst());
       if (++creditsOwed == CREDIT_BUNCH) {
@@ -77,6 +95,7 @@ final class BatchStream implements StreamObserver<BatchRequest> {
 
   private void start(BatchRequest frame) {
     running++;
+    budget.release(frame.getSerializedSize());
     long id = frame.getId();
     Consumer<Answer> onAnswer = answer -> serial.execute(() -> answered(id, answer));
     try {
@@ -97,9 +116,28 @@ final class BatchStream implements StreamObserver<BatchRequest> {
     if (answer instanceof Answer.Malformed malformed) {
       fail(Status.INVALID_ARGUMENT.withDescription(malformed.reason()));
     } else if (!ended) {
-      Frames.toFrames(id, answer, responses::onNext);
+      // With no room for its replies, the origin is told to ask again.
+      Frames.toFrames(id, tryCharge(answer) ? answer : Answer.Problem.LOST, responses::onNext);
       startMore();
     }
+  }
+
+  private boolean tryCharge(Answer answer) {
+    long bytes =
+        answer instanceof Answer.Replies replies
+            ? TransitBudget.chargeFor(Reply.array(replies.replies()))
+            : 0;
+    boolean taken = budget.tryTake(bytes);
+    unsentBytes += taken ? bytes : 0;
+    return taken;
+  }
+
+  /** gRPC holds nothing more for this stream. */
+  private void closed() {
+    ended = true;
+    budget.release(unsentBytes + inbox.stream().mapToLong(BatchRequest::getSerializedSize).sum());
+    unsentBytes = 0;
+    inbox.clear();
   }
 
   private void crashed(Throwable bug) {

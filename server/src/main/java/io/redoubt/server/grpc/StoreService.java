@@ -27,7 +27,6 @@ import io.redoubt.server.command.Handler;
 import io.redoubt.server.shard.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +43,7 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
   private final Admin admin;
   private final CommandTable commands;
   private final IntFunction<@Nullable Link> replicas;
-  private final Semaphore unaryBytes =
-      new Semaphore((int) Math.min(Runtime.getRuntime().maxMemory() / 16, Integer.MAX_VALUE));
+  private final TransitBudget budget = new TransitBudget(Runtime.getRuntime().maxMemory() / 6);
 
   /** {@code replicas} gives this node's replica of a group, if it has one. */
   public StoreService(
@@ -65,7 +63,7 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
 
   @Override
   public StreamObserver<BatchRequest> batches(StreamObserver<BatchResponse> responses) {
-    return new BatchStream(responses, replicas);
+    return new BatchStream(responses, replicas, budget);
   }
 
   @Override
@@ -86,23 +84,39 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
         CALL_OVERHEAD_BYTES
             + request.getSerializedSize()
             + ARG_OVERHEAD_BYTES * request.getArgsCount();
-    if (!unaryBytes.tryAcquire(bytes)) {
+    if (!budget.tryTake(bytes)) {
       respond(
           new Reply.Failure(Reply.Code.TRYAGAIN, "The node has no room for this call now"),
           response);
       return;
     }
-    // With a handler set, gRPC drops a late response rather than throwing at its sender.
-    ((ServerCallStreamObserver<?>) response).setOnCancelHandler(() -> {});
+    CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    ServerCallStreamObserver<?> call = (ServerCallStreamObserver<?>) response;
+    call.setOnCancelHandler(() -> closed.complete(false));
+    call.setOnCloseHandler(() -> closed.complete(true));
     Args args = Args.of(request.getArgsList().stream().map(Results::toBytes).toList());
     CompletableFuture<?> unused =
         run(request.getDatabase(), args)
             .exceptionally(CommandException::replyFor)
             .thenAccept(
                 reply -> {
-                  unaryBytes.release(bytes);
-                  respond(reply, response);
+                  budget.release(bytes);
+                  respondWithinBudget(reply, response, closed);
                 });
+  }
+
+  private void respondWithinBudget(
+      Reply reply, StreamObserver<ExecuteResponse> response, CompletableFuture<?> closed) {
+    long bytes = TransitBudget.chargeFor(reply);
+    if (budget.tryTake(bytes)) {
+      CompletableFuture<?> unused = closed.thenRun(() -> budget.release(bytes));
+      respond(reply, response);
+    } else {
+      response.onError(
+          Status.RESOURCE_EXHAUSTED
+              .withDescription("the command ran, but the node has no room for its reply")
+              .asRuntimeException());
+    }
   }
 
   private CompletableFuture<Reply> run(int database, Args args) {

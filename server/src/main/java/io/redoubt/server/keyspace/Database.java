@@ -227,7 +227,7 @@ public final class Database {
 
   private boolean isDead(Object item) {
     long deadline = Items.deadline(item);
-    if (deadline >= keyspace.now()) {
+    if (deadline == NO_DEADLINE || deadline >= keyspace.now()) {
       return false;
     }
     if (deadline >= keyspace.logTime()) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * #put} or {@link #remove}, which keep the totals and the record that the next snapshot needs.
  */
 final class ItemStore {
+  private static final long REMOVED_KEY_OVERHEAD_BYTES = 72;
+
   /** Names this store in snapshots. A flush makes a new store; SWAPDB swaps two. */
   final long id;
 
@@ -21,6 +23,7 @@ final class ItemStore {
   private long size;
   private long expiring;
   private long footprint;
+  private long removedKeyBytes;
 
   /** Receives items in order, and says whether to go on. */
   interface Walker {
@@ -41,6 +44,10 @@ final class ItemStore {
 
   long footprint() {
     return footprint;
+  }
+
+  long removedKeyBytes() {
+    return removedKeyBytes;
   }
 
   @Nullable KeyTable table(int number) {
@@ -84,6 +91,7 @@ final class ItemStore {
     KeyTable table = requireNonNull(tables[Positions.table(position)]);
     if (table.remove(Positions.hash(position), key)) {
       removedKeys.add(new Changes.RemovedKey(position, key.copy()));
+      removedKeyBytes += REMOVED_KEY_OVERHEAD_BYTES + key.length();
     }
     if (table.size() == 0) {
       tables[Positions.table(position)] = null;
@@ -132,6 +140,7 @@ final class ItemStore {
     }
     Changes.OfStore changes = new Changes.OfStore(id, droppedValueIds, removedKeys, pages);
     removedKeys = new ArrayList<>();
+    removedKeyBytes = 0;
     droppedValueIds = new ArrayList<>();
     return changes;
   }

@@ -109,7 +109,7 @@ final class Items {
     return item instanceof Boxed boxed ? head + BOX_BYTES + boxed.footprint() : head;
   }
 
-  private static byte[] head(Object item) {
+  static byte[] head(Object item) {
     return item instanceof byte[] packed ? packed : ((Boxed) item).head();
   }
 

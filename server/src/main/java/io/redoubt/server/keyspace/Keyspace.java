@@ -7,7 +7,9 @@ import io.redoubt.server.value.SipHash;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The 16 databases of one group, and the time at which commands see them.
@@ -15,7 +17,11 @@ import java.util.stream.LongStream;
  * <p>The group's lock guards this class and all that it hands out, except {@link Changes}.
  */
 public final class Keyspace {
+  /** Call {@link #prefetch} once for each run of this many commands. */
+  public static final int PREFETCH_COMMANDS = 32;
+
   final Positions positions;
+  private final Prefetcher prefetcher;
   private final Database[] databases = new Database[Invocation.DATABASES];
   private final long[] slotChangedAt = new long[Slots.COUNT];
   private List<Long> droppedStoreIds = new ArrayList<>();
@@ -28,6 +34,9 @@ public final class Keyspace {
   private long logTime;
   private long now;
   private boolean applying;
+
+  /** Most reads never need the time, and asking for it costs a tenth of one. */
+  private @Nullable LongSupplier unreadClock;
 
   /**
    * What a snapshot needs besides the keys.
@@ -47,6 +56,7 @@ public final class Keyspace {
   /** Creates empty databases. To restore, fill them by {@link Database#restore}. */
   public Keyspace(SipHash hasher, Layout layout) {
     positions = new Positions(hasher);
+    prefetcher = new Prefetcher(positions, databases);
     lastId = layout.lastId();
     Arrays.setAll(databases, i -> new Database(this, new ItemStore(layout.storeIds().get(i))));
   }
@@ -56,12 +66,13 @@ public final class Keyspace {
     logIndex = index;
     logTime = time;
     now = time;
+    unreadClock = null;
     applying = true;
   }
 
   /** Commands may now only read, at a local time that can be ahead of the log's. */
-  public void beginRead(long localTime) {
-    now = Math.max(logTime, localTime);
+  public void beginRead(LongSupplier localTime) {
+    unreadClock = localTime;
     applying = false;
   }
 
@@ -73,6 +84,10 @@ public final class Keyspace {
 
   /** The time of the running command, in Unix milliseconds. */
   public long now() {
+    if (unreadClock != null) {
+      now = Math.max(logTime, unreadClock.getAsLong());
+      unreadClock = null;
+    }
     return now;
   }
 
@@ -86,6 +101,11 @@ public final class Keyspace {
 
   public Database database(int number) {
     return databases[number];
+  }
+
+  /** Brings into the processor's cache what the next commands, from {@code from} on, will need. */
+  public void prefetch(List<Invocation> commands, int from) {
+    prefetcher.run(commands, from);
   }
 
   public int slotOf(Bytes key) {
@@ -108,6 +128,15 @@ public final class Keyspace {
   /** The bytes that keys and values are charged. */
   public long footprint() {
     return footprint;
+  }
+
+  /** What is held only to tell the next snapshot of removed keys. It differs among replicas. */
+  public long removedKeyBytes() {
+    long bytes = 0;
+    for (Database database : databases) {
+      bytes += database.store.removedKeyBytes();
+    }
+    return bytes;
   }
 
   public void flush(int number) {

@@ -59,9 +59,7 @@ final class Page {
 
   /** The first index whose hash is not below this one, which must belong in this page. */
   int lowerBound(int hash) {
-    // Hashes are uniform, so the bits after the shared ones say nearly where to look.
-    long fraction = Integer.toUnsignedLong(hash << (Integer.SIZE - HASH_BITS + depth));
-    int index = depth == HASH_BITS ? 0 : (int) ((fraction * size) >>> Integer.SIZE);
+    int index = likelyIndex(hash);
     int tag = hash << MARK_BITS;
     while (index < size && tags[index] < tag) {
       index++;
@@ -70,6 +68,12 @@ final class Page {
       index--;
     }
     return index;
+  }
+
+  /** Hashes are uniform, so the bits after the shared ones say nearly where one is. */
+  int likelyIndex(int hash) {
+    long fraction = Integer.toUnsignedLong(hash << (Integer.SIZE - HASH_BITS + depth));
+    return depth == HASH_BITS ? 0 : (int) ((fraction * size) >>> Integer.SIZE);
   }
 
   /** The key's index, or the complement of the index where it belongs. */

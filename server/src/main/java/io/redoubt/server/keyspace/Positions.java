@@ -3,23 +3,30 @@ package io.redoubt.server.keyspace;
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.value.SipHash;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Places keys in one order that all replicas share. A position is the number of the key's table,
  * followed by the key's hash.
  *
- * <p>A command asks about the same key several times, so the last answer is remembered.
+ * <p>A key is asked about several times in a row, and before that by the {@link Prefetcher}, so the
+ * last few answers are remembered.
  */
 final class Positions {
   static final int SLOTS_PER_TABLE = 16;
   static final int TABLES = Slots.COUNT / SLOTS_PER_TABLE;
   static final long END = (long) TABLES << Page.HASH_BITS;
 
+  /** Place 0 is for any key that was not prefetched. */
+  private static final int PLACES = 1 + Keyspace.PREFETCH_COMMANDS;
+
   private final SipHash hasher;
-  private @Nullable Bytes lastKey;
-  private int lastSlot;
-  private long lastPosition;
+  private final @Nullable Bytes[] keys = new Bytes[PLACES];
+  private final int[] slots = new int[PLACES];
+  private final long[] positions = new long[PLACES];
+  private int lastPrefetched;
+  private int lastFound;
 
   Positions(SipHash hasher) {
     this.hasher = hasher;
@@ -38,27 +45,41 @@ final class Positions {
   }
 
   int slotOf(Bytes key) {
-    locate(key);
-    return lastSlot;
+    return slots[placeOf(key)];
   }
 
   long of(Bytes key) {
-    locate(key);
-    return lastPosition;
+    return positions[placeOf(key)];
   }
 
-  /** Lets go of the last key, which may be a view of a large request. */
+  /** As {@link #of}, for a key that will be asked about after those given here before it. */
+  long ofUpcoming(Bytes key) {
+    return positions[compute(key, ++lastPrefetched)];
+  }
+
+  /** Lets go of the keys, which may be views of a large request. */
   void forget() {
-    lastKey = null;
+    Arrays.fill(keys, 0, lastPrefetched + 1, null);
+    lastPrefetched = 0;
+    lastFound = 0;
   }
 
-  @SuppressWarnings("ReferenceEquality") // Comparing content would cost what the memo saves.
-  private void locate(Bytes key) {
-    if (key != lastKey) {
-      lastKey = key;
-      lastSlot = Slots.of(key);
-      int hash = (int) (hasher.hash(key) >>> (Long.SIZE - Page.HASH_BITS));
-      lastPosition = at(lastSlot / SLOTS_PER_TABLE, hash);
+  @SuppressWarnings("ReferenceEquality") // Comparing content would cost what remembering saves.
+  private int placeOf(Bytes key) {
+    for (int place = lastFound; place <= lastPrefetched; place++) {
+      if (keys[place] == key) {
+        lastFound = place;
+        return place;
+      }
     }
+    return keys[0] == key ? 0 : compute(key, 0);
+  }
+
+  private int compute(Bytes key, int place) {
+    keys[place] = key;
+    slots[place] = Slots.of(key);
+    int hash = (int) (hasher.hash(key) >>> (Long.SIZE - Page.HASH_BITS));
+    positions[place] = at(slots[place] / SLOTS_PER_TABLE, hash);
+    return place;
   }
 }

@@ -22,9 +22,11 @@ import io.redoubt.server.keyspace.Database;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.value.SipHash;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,9 +59,9 @@ public final class Machine {
    * The machine at one moment, for another thread to write out.
    *
    * @param keys what changed since the last capture
-   * @param rest packs all other state, which is small, whole
+   * @param rest gives all other state, whole, as a sequence of parts
    */
-  public record Capture(Changes keys, Supplier<Bytes> rest) {}
+  public record Capture(Changes keys, Consumer<Consumer<Bytes>> rest) {}
 
   public Machine(SipHash hasher) {
     this(new Keyspace(hasher, Keyspace.Layout.EMPTY));
@@ -101,7 +103,10 @@ public final class Machine {
       Context context =
           new Context(
               keyspace, config.limits().withTransitBytes(Math.max(room, MIN_REPLY_BYTES)), random);
-      return sessions.write(batch, keyspace.now(), room, invocation -> run(context, invocation));
+      Answer answer =
+          sessions.write(batch, keyspace.now(), room, (commands, i) -> run(context, commands, i));
+      sessions.shedAbove(config.limits().transitBytes() * 3 / 2 + 2 * Sessions.MAX_KEPT_WEIGHT);
+      return answer;
     }
     if (request instanceof Request.Open open) {
       sessions.close(open.replaces());
@@ -127,7 +132,7 @@ public final class Machine {
 
   /** Runs one read at a local time, or gives null if it has to wait for the log. */
   public @Nullable Reply read(
-      Command command, int database, Args args, long now, RandomGenerator random) {
+      Command command, int database, Args args, LongSupplier now, RandomGenerator random) {
     keyspace.beginRead(now);
     try {
       return run(new Context(keyspace, config.limits(), random), command, database, args);
@@ -140,29 +145,49 @@ public final class Machine {
 
   /** Takes a batch as far as it can go. */
   public ReadBatch.Progress read(
-      ReadBatch batch, long now, RandomGenerator random, boolean onlyFast) {
-    for (Invocation next = batch.next(); next != null; next = batch.next()) {
-      try {
-        Command command = COMMANDS.lookup(next.args());
-        if (command.is(Flag.WRITE)) {
-          throw new CommandException("ERR '" + command.name() + "' writes, so it needs a session");
-        }
-        if (onlyFast && !command.is(Flag.FAST)) {
+      ReadBatch batch, LongSupplier now, RandomGenerator random, boolean onlyFast) {
+    keyspace.beginRead(now);
+    Context context = new Context(keyspace, config.limits(), random);
+    try {
+      while (!batch.isDone()) {
+        prefetch(batch.commands(), batch.answered());
+        Reply reply = read(context, batch.commands().get(batch.answered()), onlyFast);
+        if (reply == null) {
           return ReadBatch.Progress.NEEDS_WORKER;
         }
-        Reply reply = read(command, next.database(), next.args(), now, random);
-        if (reply == null) {
-          return ReadBatch.Progress.NEEDS_LOG;
-        }
         batch.add(reply);
-      } catch (CommandException refusal) {
-        batch.add(refusal.reply());
       }
+      return ReadBatch.Progress.DONE;
+    } catch (AheadOfLogException e) {
+      return ReadBatch.Progress.NEEDS_LOG;
+    } finally {
+      keyspace.end();
     }
-    return ReadBatch.Progress.DONE;
   }
 
-  private Reply run(Context context, Invocation invocation) {
+  private @Nullable Reply read(Context context, Invocation invocation, boolean onlyFast) {
+    try {
+      Command command = COMMANDS.lookup(invocation.args());
+      if (command.is(Flag.WRITE)) {
+        return new Reply.Refusal("ERR '" + command.name() + "' writes, so it needs a session");
+      }
+      return onlyFast && !command.is(Flag.FAST)
+          ? null
+          : run(context, command, invocation.database(), invocation.args());
+    } catch (CommandException refusal) {
+      return refusal.reply();
+    }
+  }
+
+  private void prefetch(List<Invocation> commands, int next) {
+    if (next % Keyspace.PREFETCH_COMMANDS == 0) {
+      keyspace.prefetch(commands, next);
+    }
+  }
+
+  private Reply run(Context context, List<Invocation> commands, int index) {
+    prefetch(commands, index);
+    Invocation invocation = commands.get(index);
     try {
       return run(
           context, COMMANDS.lookup(invocation.args()), invocation.database(), invocation.args());
@@ -213,9 +238,9 @@ public final class Machine {
     config.packInto(out);
     return new Capture(
         changes,
-        () -> {
-          sessionCopies.forEach(session -> session.packInto(out));
-          return out.toBytes();
+        parts -> {
+          parts.accept(out.toBytes());
+          sessionCopies.forEach(session -> session.save(parts));
         });
   }
 
@@ -225,16 +250,17 @@ public final class Machine {
    * @param rest from {@link Capture#rest}
    * @param loadKeys fills a database from the store with the given id
    */
-  public static Machine restore(SipHash hasher, Bytes rest, BiConsumer<Database, Long> loadKeys) {
-    Unpacker in = new Unpacker(rest);
+  public static Machine restore(
+      SipHash hasher, Iterator<Bytes> rest, BiConsumer<Database, Long> loadKeys) {
+    Unpacker in = new Unpacker(rest.next());
     long index = in.varint();
     long time = in.varint();
     List<Long> storeIds = Stream.generate(in::varint).limit(Invocation.DATABASES).toList();
     Keyspace.Layout layout = new Keyspace.Layout(storeIds, in.varint(), in.varint());
     Machine machine = new Machine(new Keyspace(hasher, layout));
     machine.config = GroupConfig.unpack(in);
-    while (in.hasMore()) {
-      machine.sessions.add(Session.unpack(in));
+    while (rest.hasNext()) {
+      machine.sessions.add(Session.restore(rest));
     }
     machine.keyspace.beginEntry(index, time);
     for (int number = 0; number < storeIds.size(); number++) {

@@ -6,7 +6,6 @@ import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A batch of reads and its replies so far. It may take several turns at the state machine. */
 public final class ReadBatch {
@@ -37,10 +36,17 @@ public final class ReadBatch {
     return new Answer.Replies(replies);
   }
 
-  @Nullable Invocation next() {
-    // After a command that is handed back, those of its lane must not run.
-    boolean ended = replies.size() == invocations.size() || weight > MAX_WEIGHT || handedBack;
-    return ended ? null : invocations.get(replies.size());
+  List<Invocation> commands() {
+    return invocations;
+  }
+
+  int answered() {
+    return replies.size();
+  }
+
+  /** After a command that is handed back, those of its lane must not run. */
+  boolean isDone() {
+    return replies.size() == invocations.size() || weight > MAX_WEIGHT || handedBack;
   }
 
   void add(Reply reply) {

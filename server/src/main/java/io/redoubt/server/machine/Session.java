@@ -9,9 +9,11 @@ import io.redoubt.proto.wire.Unpacker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a group remembers of one origin, so that each of its batches takes effect once. */
@@ -123,34 +125,36 @@ final class Session {
     return copy;
   }
 
-  void packInto(Packer out) {
-    out.fixed64(id).varint(lastUsed).varint(lastNumber).octet(stagingRefused ? 1 : 0);
-    out.varint(staged.size());
-    staged.forEach(out::sized);
-    out.varint(kept.size());
-    kept.forEach(
-        batch ->
-            out.varint(batch.number())
-                .varint(batch.weight())
-                .sized(ReplyCodec.packAll(batch.replies())));
-    out.varint(heldLanes.size());
-    heldLanes.forEach((lane, number) -> out.varint(lane).varint(number));
+  /** Pieces and replies can be large, so each is a part of its own, after one that lists them. */
+  void save(Consumer<Bytes> parts) {
+    Packer head =
+        new Packer(64)
+            .fixed64(id)
+            .varint(lastUsed)
+            .varint(lastNumber)
+            .octet(stagingRefused ? 1 : 0);
+    head.varint(heldLanes.size());
+    heldLanes.forEach((lane, number) -> head.varint(lane).varint(number));
+    head.varint(staged.size());
+    kept.forEach(batch -> head.varint(batch.number()).varint(batch.weight()));
+    parts.accept(head.toBytes());
+    staged.forEach(parts);
+    kept.forEach(batch -> parts.accept(ReplyCodec.packAll(batch.replies())));
   }
 
-  static Session unpack(Unpacker in) {
-    Session session = new Session(in.fixed64(), in.varint());
-    session.lastNumber = in.varint();
-    session.stagingRefused = in.octet() == 1;
-    for (int left = in.count(); left > 0; left--) {
-      session.stage(in.sized().copy(), Long.MAX_VALUE);
+  static Session restore(Iterator<Bytes> parts) {
+    Unpacker head = new Unpacker(parts.next());
+    Session session = new Session(head.fixed64(), head.varint());
+    session.lastNumber = head.varint();
+    session.stagingRefused = head.octet() == 1;
+    for (int left = head.count(); left > 0; left--) {
+      session.heldLanes.put(head.varint(), head.varint());
     }
-    for (int left = in.count(); left > 0; left--) {
-      long number = in.varint();
-      long weight = in.varint();
-      session.keep(number, ReplyCodec.unpackAll(in.sized().copy()), weight);
+    for (long left = head.varint(); left > 0; left--) {
+      session.stage(parts.next(), Long.MAX_VALUE);
     }
-    for (int left = in.count(); left > 0; left--) {
-      session.heldLanes.put(in.varint(), in.varint());
+    while (head.hasMore()) {
+      session.keep(head.varint(), ReplyCodec.unpackAll(parts.next()), head.varint());
     }
     return session;
   }

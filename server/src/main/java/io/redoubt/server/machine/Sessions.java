@@ -9,6 +9,8 @@ import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Reply;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -36,7 +38,7 @@ final class Sessions {
 
   /** Runs a batch's commands. */
   interface Runner {
-    Reply run(Invocation invocation);
+    Reply run(List<Invocation> batch, int index);
   }
 
   /** The bytes of kept replies and staged commands. */
@@ -68,6 +70,13 @@ final class Sessions {
         .filter(session -> session.lastUsed < time)
         .map(session -> session.id)
         .toList();
+  }
+
+  /** The last defence against origins that never confirm: ends those that hold the most. */
+  void shedAbove(long limit) {
+    while (weight > limit) {
+      close(Collections.max(open.values(), Comparator.comparingLong(Session::weight)).id);
+    }
   }
 
   List<Session> copies() {
@@ -117,6 +126,10 @@ final class Sessions {
     }
     session.lastNumber = batch.number();
     Bytes commands = batch.commands();
+    // A piece keeps its whole entry alive, so a short one would hold more than it is charged.
+    if (batch.more() && commands.length() != Invocation.MAX_BATCH_BYTES) {
+      throw new MalformedException("each piece but the last must fill its batch");
+    }
     if (batch.more() || session.isStaging()) {
       session.stage(commands, roomBytes);
       if (batch.more()) {
@@ -131,10 +144,11 @@ final class Sessions {
     List<Invocation> invocations = Invocation.unpackAll(commands);
     List<Reply> replies = new ArrayList<>(invocations.size());
     long weight = 0;
-    for (Invocation invocation : invocations) {
+    for (int i = 0; i < invocations.size(); i++) {
+      Invocation invocation = invocations.get(i);
       boolean handBack =
           session.keptWeight() + weight > MAX_KEPT_WEIGHT || session.isHeld(invocation.lane());
-      Reply reply = handBack ? HANDED_BACK : runner.run(invocation);
+      Reply reply = handBack ? HANDED_BACK : runner.run(invocations, i);
       if (reply instanceof Reply.Failure) {
         session.hold(invocation.lane());
       }

@@ -71,7 +71,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
     session.activeNanos = System.nanoTime();
-    advance();
+    // After the other ready sockets have been read: writes in a row wake their readers less often.
+    wake();
   }
 
   @Override

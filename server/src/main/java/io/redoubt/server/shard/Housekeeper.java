@@ -67,7 +67,7 @@ final class Housekeeper {
 
   private void endIdleSessions() {
     nextSessionCheckNanos = System.nanoTime() + SESSION_CHECK_NANOS;
-    long usedBefore = replica.clock.now() - SESSION_IDLE_MILLIS;
+    long usedBefore = replica.clock.getAsLong() - SESSION_IDLE_MILLIS;
     if (replica.withMachine(machine -> machine.hasSessionsUsedBefore(usedBefore))) {
       log(new Step.EndIdleSessions(usedBefore), false);
     }
@@ -75,7 +75,7 @@ final class Housekeeper {
 
   private void expireKeys() {
     ExpirySweep.Pass pass =
-        replica.withMachine(machine -> sweep.run(machine.keyspace(), replica.clock.now()));
+        replica.withMachine(machine -> sweep.run(machine.keyspace(), replica.clock.getAsLong()));
     if (!pass.keys().isEmpty()) {
       log(new Step.Expire(pass.keys()), pass.isCutShort());
     } else if (pass.isCutShort()) {

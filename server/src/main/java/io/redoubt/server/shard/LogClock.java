@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
  * <p>Log time never goes back. While it is ahead it still advances, so that keys go on expiring,
  * but a little slower than real time, so that the wall clock catches up.
  */
-final class LogClock {
+final class LogClock implements LongSupplier {
   private static final long NANOS_PER_SLOWED_MILLI = 1_100_000;
 
   private final LongSupplier wallMillis;
@@ -23,7 +23,8 @@ final class LogClock {
     this.anchor = new Anchor(0, nanos.getAsLong());
   }
 
-  long now() {
+  @Override
+  public long getAsLong() {
     return Math.max(wallMillis.getAsLong(), projected());
   }
 

@@ -12,15 +12,17 @@ import io.redoubt.server.machine.Step;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A leader's reads, which skip the log. They run on the caller's thread when the lease holds, the
  * lock is free and the command is fast; otherwise on the group's worker.
+ *
+ * <p>A read counts only if the node still serves in the same term once it has run. As a follower,
+ * the node can apply an entry before the new leader does, and must not show it first.
  */
 final class Reads {
-  /** As a local time, this makes a read go by the log's time. */
-  private static final long LOG_TIME = 0;
 
   private final RaftGroup<?> group;
   private final Replica replica;
@@ -36,70 +38,85 @@ final class Reads {
 
   /** Answers at once, or gives null. */
   @Nullable Reply tryRead(Command command, int database, Args args) {
-    Machine machine = command.is(Flag.FAST) && group.holdsLease() ? replica.tryLock() : null;
+    Machine machine = command.is(Flag.FAST) ? replica.tryLock() : null;
     if (machine == null) {
       return null;
     }
     try {
       Reply reply =
-          machine.read(command, database, args, replica.clock.now(), ThreadLocalRandom.current());
+          group.holdsLease()
+              ? machine.read(command, database, args, replica.clock, ThreadLocalRandom.current())
+              : null;
       return reply instanceof Reply.Failure ? null : reply;
     } finally {
       replica.unlock();
     }
   }
 
-  void read(ReadBatch batch, Consumer<Answer> onAnswer) {
+  /** {@code term} is the one in which the node served when the batch arrived. */
+  void read(ReadBatch batch, long term, Consumer<Answer> onAnswer) {
+    Reading reading = new Reading(batch, term, onAnswer);
     if (group.holdsLease()) {
-      run(batch, replica.clock.now(), onAnswer);
-      return;
+      reading.start();
+    } else {
+      group.confirmLeadership(
+          confirmed -> {
+            if (confirmed) {
+              reading.start();
+            } else {
+              onAnswer.accept(Answer.Problem.REFUSED);
+            }
+          });
     }
-    group.confirmLeadership(
-        confirmed -> {
-          if (confirmed) {
-            run(batch, replica.clock.now(), onAnswer);
-          } else {
-            onAnswer.accept(Answer.Problem.REFUSED);
-          }
-        });
   }
 
-  private void run(ReadBatch batch, long now, Consumer<Answer> onAnswer) {
-    ReadBatch.Progress progress = ReadBatch.Progress.NEEDS_WORKER;
-    Machine machine = replica.tryLock();
-    if (machine != null) {
-      try {
-        progress = machine.read(batch, now, ThreadLocalRandom.current(), true);
-      } finally {
-        replica.unlock();
+  private final class Reading {
+    private final ReadBatch batch;
+    private final long term;
+    private final Consumer<Answer> onAnswer;
+    private LongSupplier clock = replica.clock;
+
+    Reading(ReadBatch batch, long term, Consumer<Answer> onAnswer) {
+      this.batch = batch;
+      this.term = term;
+      this.onAnswer = onAnswer;
+    }
+
+    void start() {
+      ReadBatch.Progress progress = ReadBatch.Progress.NEEDS_WORKER;
+      Machine machine = replica.tryLock();
+      if (machine != null) {
+        try {
+          progress = takeTurn(machine, true);
+        } finally {
+          replica.unlock();
+        }
+      }
+      proceed(progress);
+    }
+
+    private ReadBatch.Progress takeTurn(Machine machine, boolean onlyFast) {
+      return machine.read(batch, clock, ThreadLocalRandom.current(), onlyFast);
+    }
+
+    private void proceed(ReadBatch.Progress progress) {
+      switch (progress) {
+        case DONE ->
+            onAnswer.accept(group.servingTerm() == term ? batch.answer() : Answer.Problem.REFUSED);
+        case NEEDS_WORKER ->
+            worker.execute(() -> proceed(replica.withMachine(machine -> takeTurn(machine, false))));
+        case NEEDS_LOG -> sequencer.submit(Step.TICK, this::logCaughtUp);
       }
     }
-    proceed(progress, batch, now, onAnswer);
-  }
 
-  private void proceed(
-      ReadBatch.Progress progress, ReadBatch batch, long now, Consumer<Answer> onAnswer) {
-    switch (progress) {
-      case DONE -> onAnswer.accept(batch.answer());
-      case NEEDS_WORKER ->
-          worker.execute(
-              () -> {
-                ReadBatch.Progress next =
-                    replica.withMachine(
-                        machine -> machine.read(batch, now, ThreadLocalRandom.current(), false));
-                proceed(next, batch, now, onAnswer);
-              });
-      // The tick's time is later than the read's arrival, so the read may then go by the log.
-      case NEEDS_LOG ->
-          sequencer.submit(
-              Step.TICK,
-              answer -> {
-                if (answer instanceof Answer.Problem) {
-                  onAnswer.accept(Answer.Problem.REFUSED);
-                } else {
-                  proceed(ReadBatch.Progress.NEEDS_WORKER, batch, LOG_TIME, onAnswer);
-                }
-              });
+    /** The tick's time is later than the batch's arrival, so the rest may go by the log's time. */
+    private void logCaughtUp(Answer tick) {
+      if (tick instanceof Answer.Problem) {
+        onAnswer.accept(Answer.Problem.REFUSED);
+      } else {
+        clock = () -> 0;
+        start();
+      }
     }
   }
 }

@@ -66,6 +66,12 @@ final class Replica implements StateMachine<List<Answer>> {
         });
   }
 
+  /** Needs no lock: only the apply thread, which calls this, changes the figure. */
+  @Override
+  public long bytesHeldForSnapshot() {
+    return machine.keyspace().removedKeyBytes();
+  }
+
   @Override
   public SnapshotJob captureSnapshot() {
     Machine.Capture capture = withMachine(Machine::capture);

@@ -94,7 +94,12 @@ public final class Router implements Store {
   public void submit(Lane lane, Command command, int database, Args args, Consumer<Reply> onReply) {
     lane.submit(
         new Routed(
-            groupOf(command, args), database, args, command.is(Flag.WRITE), timeoutNanos, onReply));
+            groupOf(command, args), database, args, command.is(Flag.WRITE), timeoutNanos, onReply) {
+          @Override
+          protected boolean isCheap() {
+            return command.is(Flag.FAST);
+          }
+        });
   }
 
   @Override
@@ -150,7 +155,7 @@ public final class Router implements Store {
         : slots.groupOf(Slots.of(args.get(command.keys().first())));
   }
 
-  private final class Routed extends Call {
+  private class Routed extends Call {
     private final int group;
     private final Consumer<Reply> onReply;
 

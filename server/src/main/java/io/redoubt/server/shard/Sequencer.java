@@ -60,7 +60,8 @@ final class Sequencer {
         steps.add(next.step());
       }
       inFlight++;
-      LogEntry entry = new LogEntry(clock.now(), ThreadLocalRandom.current().nextLong(), steps);
+      LogEntry entry =
+          new LogEntry(clock.getAsLong(), ThreadLocalRandom.current().nextLong(), steps);
       group.propose(entry.pack(), new InFlight(taken));
     }
   }

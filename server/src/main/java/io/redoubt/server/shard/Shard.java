@@ -78,13 +78,13 @@ public final class Shard implements Link, AutoCloseable {
     } else if (request instanceof Request.Locate) {
       onAnswer.accept(new Answer.Leading(term));
     } else if (request instanceof Request.Read read) {
-      read(read.commands(), onAnswer);
+      read(read.commands(), term, onAnswer);
     } else {
       sequencer.submit(new Step.FromOrigin(request), onAnswer);
     }
   }
 
-  private void read(Bytes commands, Consumer<Answer> onAnswer) {
+  private void read(Bytes commands, long term, Consumer<Answer> onAnswer) {
     ReadBatch batch;
     try {
       batch = new ReadBatch(commands);
@@ -92,7 +92,7 @@ public final class Shard implements Link, AutoCloseable {
       onAnswer.accept(new Answer.Malformed(requireNonNull(e.getMessage())));
       return;
     }
-    reads.read(batch, onAnswer);
+    reads.read(batch, term, onAnswer);
   }
 
   @Nullable Reply tryRead(Command command, int database, Args args) {

@@ -7,6 +7,8 @@ import io.redoubt.raft.log.Disk;
 import io.redoubt.server.keyspace.Changes;
 import io.redoubt.server.value.Value;
 import io.redoubt.server.value.ValueCodec;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
@@ -71,7 +73,15 @@ final class ChangeWriter implements Changes.Sink, AutoCloseable {
     put(SnapshotKeys.chunk(storeId, valueId, number), chunk.toArray());
   }
 
-  void put(byte[] key, byte[] value) {
+  /** Replaces all state other than keys. */
+  void putRest(int version, Consumer<Consumer<Bytes>> rest) {
+    dropStore(0);
+    AtomicLong parts = new AtomicLong();
+    rest.accept(part -> put(SnapshotKeys.part(parts.getAndIncrement()), part.toArray()));
+    put(SnapshotKeys.header(), new Packer(8).octet(version).varint(parts.get()).toArray());
+  }
+
+  private void put(byte[] key, byte[] value) {
     add((long) key.length + value.length, () -> batch.put(key, value));
   }
 

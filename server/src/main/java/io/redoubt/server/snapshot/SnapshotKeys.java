@@ -7,7 +7,8 @@ import java.nio.ByteBuffer;
  * The keys of a snapshot's RocksDB. Numbers take eight bytes, and sort in order.
  *
  * <pre>
- * 0                                      the format version, then the machine's other state
+ * 0                                      the format version, and the number of parts
+ * 0     | 'p' | number                   a part of the machine's state other than keys
  * store | 'c' | value id | chunk number  a chunk
  * store | 'k' | position | key           deadline, value id, the value's head
  * </pre>
@@ -17,13 +18,18 @@ import java.nio.ByteBuffer;
 final class SnapshotKeys {
   static final int CHUNK = 'c';
   static final int KEY = 'k';
+  private static final int PART = 'p';
 
   private static final int PREFIX_BYTES = Long.BYTES + 1 + Long.BYTES;
 
   private SnapshotKeys() {}
 
-  static byte[] state() {
+  static byte[] header() {
     return store(0);
+  }
+
+  static byte[] part(long number) {
+    return start(0, PART, number, 0).array();
   }
 
   /** Sorts before all that belongs to the store. */

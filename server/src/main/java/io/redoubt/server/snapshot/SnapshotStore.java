@@ -1,9 +1,10 @@
 package io.redoubt.server.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.redoubt.proto.wire.Bytes;
-import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.raft.log.Disk;
 import io.redoubt.server.keyspace.Database;
@@ -13,6 +14,7 @@ import io.redoubt.server.value.ValueCodec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,9 +74,7 @@ public final class SnapshotStore implements AutoCloseable {
       try (ChangeWriter writer = new ChangeWriter(working);
           Checkpoint checkpoint = Checkpoint.create(working)) {
         capture.keys().writeTo(writer);
-        Bytes rest = capture.rest().get();
-        writer.put(
-            SnapshotKeys.state(), new Packer(1 + rest.length()).octet(VERSION).raw(rest).toArray());
+        writer.putRest(VERSION, capture.rest());
         writer.flush();
         // A checkpoint flushes the memtables first, and insists on making its directory.
         Files.delete(target);
@@ -89,16 +89,20 @@ public final class SnapshotStore implements AutoCloseable {
   public synchronized Machine load(Path snapshot) throws IOException {
     try {
       RocksDB working = reopen(Disk.list(snapshot));
-      byte[] state = working.get(SnapshotKeys.state());
-      if (state == null) {
+      byte[] header = working.get(SnapshotKeys.header());
+      if (header == null) {
         throw new IOException("the snapshot in " + snapshot + " is incomplete");
       }
-      Unpacker in = new Unpacker(Bytes.wrap(state));
+      Unpacker in = new Unpacker(Bytes.wrap(header));
       if (in.octet() != VERSION) {
         throw new IOException("the snapshot in " + snapshot + " was written by a newer Redoubt");
       }
+      List<Bytes> parts = new ArrayList<>();
+      for (long count = in.varint(); parts.size() < count; ) {
+        parts.add(Bytes.wrap(requireNonNull(working.get(SnapshotKeys.part(parts.size())))));
+      }
       return Machine.restore(
-          hasher, in.rest(), (database, storeId) -> loadStore(working, storeId, database));
+          hasher, parts.iterator(), (database, storeId) -> loadStore(working, storeId, database));
     } catch (RocksDBException e) {
       throw new IOException(e.getMessage(), e);
     }

@@ -74,7 +74,7 @@ public final class TestGroups implements Gather.Groups {
     Command command = DataCommands.TABLE.lookup(args);
     keyspace(group).beginEntry(++logIndex, now);
     if (!command.is(Flag.WRITE)) {
-      keyspace(group).beginRead(now);
+      keyspace(group).beginRead(() -> now);
     }
     Reply reply = groups.get(group).run(command, 0, args);
     keyspace(group).end();

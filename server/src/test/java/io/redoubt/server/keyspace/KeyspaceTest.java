@@ -112,13 +112,13 @@ class KeyspaceTest {
   void aReadCallsAKeyDeadOnlyOnceTheLogDoes() {
     db.put(key(1), StringValue.of(1), 2000);
 
-    keyspace.beginRead(2000);
+    keyspace.beginRead(() -> 2000);
     assertThat(db.contains(key(1))).isTrue();
-    keyspace.beginRead(2001);
+    keyspace.beginRead(() -> 2001);
     assertThatThrownBy(() -> db.contains(key(1))).isInstanceOf(AheadOfLogException.class);
 
     keyspace.beginEntry(2, 2001);
-    keyspace.beginRead(0);
+    keyspace.beginRead(() -> 0);
     assertThat(db.contains(key(1))).isFalse();
     assertThat(db.size()).as("a read removes nothing").isOne();
     assertThatThrownBy(() -> db.put(key(2), StringValue.of(2), NEVER))

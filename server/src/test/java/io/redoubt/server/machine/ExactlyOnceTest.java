@@ -76,7 +76,7 @@ class ExactlyOnceTest {
   private Answer apply(Request request) {
     if (request instanceof Request.Read read) {
       ReadBatch batch = new ReadBatch(read.commands());
-      log.machine.read(batch, log.time, new SeededRandom(1), false);
+      log.machine.read(batch, () -> log.time, new SeededRandom(1), false);
       return batch.answer();
     }
     return log.apply(request);
@@ -170,6 +170,21 @@ class ExactlyOnceTest {
 
     fates = () -> Fate.DELIVERED;
     assertThat(call(LONG_ENOUGH, "INCR", "n")).isEqualTo(Reply.of(3));
+  }
+
+  @Test
+  void aCallThatExpiresInFlightDoesNotTakeItsBatchWithIt() {
+    leading = false;
+    call(MILLISECONDS.toNanos(1), "INCR", "n");
+    CompletableFuture<Reply> hasty = submit(new Lane(1), SECONDS.toNanos(2), "INCR", "n");
+    CompletableFuture<Reply> patient = submit(new Lane(2), LONG_ENOUGH, "INCR", "n");
+    AtomicInteger sendings = new AtomicInteger();
+    fates =
+        () -> sendings.incrementAndGet() == 1 || hasty.isDone() ? Fate.DELIVERED : Fate.ANSWER_LOST;
+    leading = true;
+
+    assertThat(codeOf(hasty.join())).isEqualTo(Reply.Code.UNCERTAIN);
+    assertThat(patient.join()).isEqualTo(Reply.of(2));
   }
 
   @Test

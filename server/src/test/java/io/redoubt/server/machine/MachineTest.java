@@ -7,7 +7,9 @@ import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MachineTest {
@@ -115,6 +117,33 @@ class MachineTest {
   }
 
   @Test
+  void manySessionsThatNeverConfirmLoseTheirSessionsAndAModestOneKeepsIts() {
+    write(1, 0, "1 SETRANGE big 45000 x");
+    Bytes reads = TestLog.pack(Collections.nCopies(60, "1 GET big").toArray(String[]::new));
+    List<Request.Write> hoarders =
+        Stream.generate(() -> new Request.Write(log.open(), 1, 0, reads, false)).limit(50).toList();
+    hoarders.forEach(log::apply);
+
+    assertThat(hoarders.stream().map(log::apply).filter(Answer.Replies.class::isInstance).count())
+        .isBetween(1L, 13L);
+    assertThat(write(2, 1, "1 INCR n")).isEqualTo(replies(Reply.ONE));
+  }
+
+  @Test
+  void aShortPieceIsMalformed() {
+    assertThat(log.apply(new Request.Write(session, 1, 0, Bytes.utf8("x"), true)))
+        .isInstanceOf(Answer.Malformed.class);
+  }
+
+  @Test
+  void aMatchThatWouldTakeHoursIsRefused() {
+    write(1, 0, "1 SET " + "a".repeat(400_000) + " v");
+
+    assertThat(write(2, 1, "1 KEYS *" + "a".repeat(200_000) + "b").toString())
+        .contains("pattern is too long");
+  }
+
+  @Test
   void logTimeNeverGoesBack() {
     write(1, 0, "1 SET k v PX 10");
     log.time += 11;
@@ -128,7 +157,7 @@ class MachineTest {
   void theReadPathRefusesWrites() {
     ReadBatch batch = new ReadBatch(TestLog.pack("1 SET k v", "1 GET k", "1 NOPE"));
 
-    assertThat(log.machine.read(batch, log.time, new SeededRandom(1), false))
+    assertThat(log.machine.read(batch, () -> log.time, new SeededRandom(1), false))
         .isEqualTo(ReadBatch.Progress.DONE);
     assertThat(kinds(batch.answer())).containsExactly("Refusal", "Nil", "Refusal");
   }

@@ -16,22 +16,22 @@ class LogClockTest {
     // Entries come many times a millisecond, and each is stamped with the time so far.
     for (int step = 0; step < 5500; step++) {
       nanos += 100_000;
-      clock.logReached(clock.now());
+      clock.logReached(clock.getAsLong());
     }
     wall += 550;
-    assertThat(clock.now()).isEqualTo(10_600);
+    assertThat(clock.getAsLong()).isEqualTo(10_600);
 
     wall += 1100;
     nanos += 1_100_000_000;
-    assertThat(clock.now()).isEqualTo(wall);
+    assertThat(clock.getAsLong()).isEqualTo(wall);
   }
 
   @Test
   void aJumpThatNeverReachedTheLogLeavesNoTrace() {
     wall = 99_000;
-    assertThat(clock.now()).isEqualTo(99_000);
+    assertThat(clock.getAsLong()).isEqualTo(99_000);
 
     wall = 10_000;
-    assertThat(clock.now()).isEqualTo(10_000);
+    assertThat(clock.getAsLong()).isEqualTo(10_000);
   }
 }

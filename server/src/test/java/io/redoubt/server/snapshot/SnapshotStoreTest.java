@@ -138,15 +138,16 @@ class SnapshotStoreTest {
   void aStagedCommandSurvives() throws IOException {
     TestLog log = new TestLog();
     long session = log.open();
-    Bytes command = TestLog.pack("1 APPEND key value");
-    log.apply(new Request.Write(session, 1, 0, command.slice(0, 9), true));
+    Bytes command = TestLog.pack("1 APPEND key " + "v".repeat(1_100_000));
+    log.apply(new Request.Write(session, 1, 0, command.slice(0, 1 << 20), true));
     try (SnapshotStore store = store("working")) {
       log.machine = store.load(save(store, log.machine.capture()));
     }
 
     assertThat(
-            log.apply(new Request.Write(session, 2, 1, command.slice(9, command.length()), false)))
-        .isEqualTo(new Answer.Replies(List.of(Reply.of(5))));
+            log.apply(
+                new Request.Write(session, 2, 1, command.slice(1 << 20, command.length()), false)))
+        .isEqualTo(new Answer.Replies(List.of(Reply.of(1_100_000))));
   }
 
   private static TestLog filled(Random random) {
