@@ -77,16 +77,8 @@ final class Nemesis {
         leader.kill();
         leader.start();
       }
-      case FREEZE_LEADER -> freezeAndProbe(leader);
-      case FREEZE_MAJORITY -> {
-        // The leader is left alone with its lease, or is one of the frozen.
-        List<ClusterNode> majority =
-            cluster.nodesOtherThan(cluster.node(random.nextInt(cluster.nodes().size())));
-        majority.forEach(ClusterNode::freeze);
-        Poll.sleep(REQUEST_TIMEOUT);
-        pause(200, 1000);
-        majority.forEach(ClusterNode::thaw);
-      }
+      case FREEZE_LEADER -> depose(leader);
+      case FREEZE_MAJORITY -> isolate(cluster.node(random.nextInt(cluster.nodes().size())));
     }
   }
 
@@ -101,15 +93,29 @@ final class Nemesis {
   }
 
   /** Reads wait in the leader's sockets, so that it meets them before it hears of its successor. */
-  private void freezeAndProbe(ClusterNode leader) {
-    List<SocketClient> probes =
-        Stream.generate(() -> new SocketClient(leader.port())).limit(PROBES).toList();
+  private void depose(ClusterNode leader) {
+    List<SocketClient> probes = connectProbes(leader);
     pause(50, 100);
     leader.freeze();
     workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
     workload.probe(probes);
     pause(50, 100);
     leader.thaw();
+  }
+
+  /** Freezes the others until the probes, sent after any lease has ended, have timed out. */
+  private void isolate(ClusterNode survivor) {
+    List<ClusterNode> majority = cluster.nodesOtherThan(survivor);
+    majority.forEach(ClusterNode::freeze);
+    pause(200, 600);
+    workload.probe(connectProbes(survivor));
+    Poll.sleep(REQUEST_TIMEOUT);
+    pause(400, 800);
+    majority.forEach(ClusterNode::thaw);
+  }
+
+  private static List<SocketClient> connectProbes(ClusterNode node) {
+    return Stream.generate(() -> new SocketClient(node.port())).limit(PROBES).toList();
   }
 
   private void pause(int minMillis, int maxMillis) {

@@ -42,13 +42,14 @@ final class Workload implements AutoCloseable {
         });
   }
 
-  /** Has each client read one of the lists being written, without waiting for the replies. */
+  /** Has each client send one burst, which starts by reading a busy list. Returns at once. */
   void probe(List<? extends Client> clients) {
     List<Command> reads = commands.readsOfOpenLists();
     for (int i = 0; i < clients.size(); i++) {
       Client client = clients.get(i);
-      Command read = reads.get(i % reads.size());
-      inBackground(client, () -> record(client.run(List.of(read))));
+      List<Command> burst = new ArrayList<>(commands.nextBurst());
+      burst.add(0, reads.get(i % reads.size()));
+      inBackground(client, () -> record(client.run(burst)));
     }
   }
 
