@@ -21,6 +21,10 @@ final class Backlog {
     this.timedOut = timedOut;
   }
 
+  int size() {
+    return calls.size();
+  }
+
   boolean isEmpty() {
     return calls.isEmpty();
   }

@@ -1,6 +1,7 @@
 package io.redoubt.proto.origin;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.redoubt.proto.wire.Reply;
 import java.util.List;
@@ -59,7 +60,7 @@ public final class Origin {
     this.thread = thread;
     this.leader = new LeaderLink(replicas, this::runUnlessStopped, this::leaderFound);
     this.reads = new ReadPath(leader, timedOut);
-    this.writes = new WritePath(leader, timedOut, uncertain);
+    this.writes = new WritePath(leader, this::onNextTurn, timedOut, uncertain);
   }
 
   void enqueue(Call call) {
@@ -138,6 +139,16 @@ public final class Origin {
       leader.search();
     }
     thread.schedule(this::tick, TICK_MILLIS, MILLISECONDS);
+  }
+
+  /**
+   * An event loop polls its sockets before it runs a scheduled task, but not before a queued one.
+   */
+  @SuppressWarnings({"FutureReturnValueIgnored", "ThreadPriorityCheck"})
+  private void onNextTurn(Runnable task) {
+    // The threads whose calls are awaited may need this processor.
+    Thread.yield();
+    thread.schedule(task, 0, NANOSECONDS);
   }
 
   private void runUnlessStopped(Runnable task) {

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -41,9 +42,12 @@ final class WritePath {
    */
   private static final long TRUSTED_IDLE_NANOS = SECONDS.toNanos(30);
 
+  private static final int GATHERING_TURNS = 32;
+
   private static final long NO_SESSION = 0;
 
   private final LeaderLink leader;
+  private final Executor nextTurn;
   private final Backlog backlog;
   private final Reply timedOut;
   private final Reply uncertain;
@@ -51,6 +55,7 @@ final class WritePath {
   private long session = NO_SESSION;
   private long abandonedSession = NO_SESSION;
   private boolean opening;
+  private boolean gathering;
   private long lastUsedNanos;
   private long lastNumber;
   private long confirmed;
@@ -82,7 +87,8 @@ final class WritePath {
     }
   }
 
-  WritePath(LeaderLink leader, Reply timedOut, Reply uncertain) {
+  WritePath(LeaderLink leader, Executor nextTurn, Reply timedOut, Reply uncertain) {
+    this.nextTurn = nextTurn;
     this.leader = leader;
     this.backlog = new Backlog(timedOut);
     this.timedOut = timedOut;
@@ -110,9 +116,7 @@ final class WritePath {
       open();
       return;
     }
-    while (unanswered.isEmpty()
-        ? !backlog.isEmpty()
-        : unanswered.size() < WINDOW && backlog.fillsBatch()) {
+    while (mayStartBatch()) {
       number(backlog.takeBatch());
     }
     if (unanswered.isEmpty() && unconfirmedWeight >= WORTH_CONFIRMING) {
@@ -127,6 +131,13 @@ final class WritePath {
         transmit(batch);
       }
     }
+  }
+
+  private boolean mayStartBatch() {
+    if (unanswered.isEmpty() && !gathering) {
+      return !backlog.isEmpty();
+    }
+    return unanswered.size() < WINDOW && backlog.fillsBatch();
   }
 
   private void open() {
@@ -196,6 +207,9 @@ final class WritePath {
         unconfirmedWeight += Reply.weigh(reply);
         finish(batch, i, reply);
       }
+      if (!gathering && (batch.calls.length > 1 || !backlog.isEmpty())) {
+        gather(backlog.size() + batch.calls.length, GATHERING_TURNS);
+      }
       send();
     } else if (answer == Answer.Problem.NO_SESSION) {
       // Batches apply in order, so if this one never was, neither were those behind it.
@@ -209,6 +223,22 @@ final class WritePath {
     } else {
       batch.maybeApplied |= answer != Answer.Problem.REFUSED;
       leader.forget();
+    }
+  }
+
+  /**
+   * Holds the next batch for a few turns of the thread, so that the clients just answered can join
+   * it. Otherwise they settle into two halves that take turns, at twice the entries. A turn takes
+   * microseconds, and a lone client never waits.
+   */
+  private void gather(int expected, int turnsLeft) {
+    gathering = turnsLeft > 0 && backlog.size() < expected && !backlog.fillsBatch();
+    if (gathering) {
+      nextTurn.execute(
+          () -> {
+            gather(expected, turnsLeft - 1);
+            send();
+          });
     }
   }
 
