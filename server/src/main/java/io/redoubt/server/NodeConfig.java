@@ -40,7 +40,7 @@ public record NodeConfig(
     int maxClients) {
 
   public static final Duration DEFAULT_REQUEST_TIMEOUT = Duration.ofSeconds(10);
-  public static final long DEFAULT_SNAPSHOT_LOG_BYTES = 128L << 20;
+  public static final long DEFAULT_SNAPSHOT_LOG_BYTES = 256L << 20;
   public static final int DEFAULT_MAX_CLIENTS = 10_000;
 
   /** Leaves out the secrets. */

@@ -39,7 +39,8 @@ public final class LogStore implements AutoCloseable {
           // A write-ahead file that is reused does not grow, which halves the cost of an fsync.
           .setRecycleLogFileNum(8)
           .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery)
-          .setMaxTotalWalSize(64 << 20)
+          // Reuse begins only once this much has been written.
+          .setMaxTotalWalSize(12 << 20)
           .setAllowConcurrentMemtableWrite(false)
           .setEnableWriteThreadAdaptiveYield(false)
           .setAvoidUnnecessaryBlockingIO(true)
@@ -49,9 +50,9 @@ public final class LogStore implements AutoCloseable {
           .setKeepLogFileNum(2);
   private final ColumnFamilyOptions familyOptions =
       new ColumnFamilyOptions()
-          .setWriteBufferSize(8 << 20)
-          .setMaxWriteBufferNumber(6)
-          .setCompressionType(CompressionType.NO_COMPRESSION)
+          .setWriteBufferSize(4 << 20)
+          .setMaxWriteBufferNumber(12)
+          .setCompressionType(CompressionType.LZ4_COMPRESSION)
           .setLevel0FileNumCompactionTrigger(1)
           .setNumLevels(2)
           .setTableFormatConfig(new BlockBasedTableConfig().setBlockSize(32 << 10));

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -91,6 +92,7 @@ class LogStoreTest {
   @Test
   void truncationGivesTheDiskSpaceBack() {
     byte[] megabyte = new byte[1 << 20];
+    new Random(1).nextBytes(megabyte);
     for (long index = 1; index <= 120; index++) {
       log.append(List.of(new GroupLog.Entry(index, megabyte, false)));
     }

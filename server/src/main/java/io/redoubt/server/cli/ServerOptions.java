@@ -114,7 +114,7 @@ final class ServerOptions {
       names = "--snapshot-log-size",
       paramLabel = "SIZE",
       converter = Values.Size.class,
-      description = "Snapshot a group when its log has grown by this much (default: 128mb).")
+      description = "Snapshot a group when its log has grown by this much (default: 256mb).")
   long snapshotLogBytes = NodeConfig.DEFAULT_SNAPSHOT_LOG_BYTES;
 
   @Option(
