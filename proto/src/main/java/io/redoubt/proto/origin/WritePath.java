@@ -7,15 +7,10 @@ import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An origin's session with one group, which makes each write take effect exactly once.
@@ -63,29 +58,6 @@ final class WritePath {
 
   /** Rises when the requests in flight are given up, so that their answers are ignored. */
   private int generation;
-
-  private static final class Batch {
-    /**
-     * Fixed when the batch is made. With a newer {@code confirmed}, a repeat would claim to know of
-     * commands handed back since, and its own could overtake them.
-     */
-    final Request.Write request;
-
-    /** A call is taken out when it ends ahead of its batch. */
-    final @Nullable Call[] calls;
-
-    boolean inFlight;
-    boolean maybeApplied;
-
-    Batch(Request.Write request, List<Call> calls) {
-      this.request = request;
-      this.calls = calls.toArray(Call[]::new);
-    }
-
-    Stream<Call> waiting() {
-      return Arrays.stream(calls).filter(Objects::nonNull);
-    }
-  }
 
   WritePath(LeaderLink leader, Executor nextTurn, Reply timedOut, Reply uncertain) {
     this.nextTurn = nextTurn;
@@ -202,13 +174,13 @@ final class WritePath {
       unanswered.removeFirst();
       confirmed = batch.request.number();
       lastUsedNanos = System.nanoTime();
-      for (int i = 0; i < batch.calls.length; i++) {
+      for (int i = 0; i < batch.size(); i++) {
         Reply reply = replies.replies().get(i);
         unconfirmedWeight += Reply.weigh(reply);
-        finish(batch, i, reply);
+        batch.finish(i, reply);
       }
-      if (!gathering && (batch.calls.length > 1 || !backlog.isEmpty())) {
-        gather(backlog.size() + batch.calls.length, GATHERING_TURNS);
+      if (!gathering && (batch.size() > 1 || !backlog.isEmpty())) {
+        gather(backlog.size() + batch.size(), GATHERING_TURNS);
       }
       send();
     } else if (answer == Answer.Problem.NO_SESSION) {
@@ -261,7 +233,7 @@ final class WritePath {
     boolean expiredSome = false;
     for (Batch batch : unanswered) {
       if (batch.inFlight || batch.maybeApplied) {
-        expiredSome |= failAsUnknown(batch, call -> call.isExpired(nowNanos));
+        expiredSome |= batch.failAsUnknown(uncertain, timedOut, call -> call.isExpired(nowNanos));
       }
     }
     List<Call> waiting = unanswered.stream().flatMap(Batch::waiting).toList();
@@ -273,32 +245,12 @@ final class WritePath {
     backlog.expire(nowNanos);
   }
 
-  private boolean failAsUnknown(Batch batch, Predicate<Call> which) {
-    boolean any = false;
-    for (int i = 0; i < batch.calls.length; i++) {
-      Call call = batch.calls[i];
-      if (call != null && which.test(call)) {
-        finish(batch, i, call.writes ? uncertain : timedOut);
-        any = true;
-      }
-    }
-    return any;
-  }
-
-  private static void finish(Batch batch, int index, Reply reply) {
-    Call call = batch.calls[index];
-    if (call != null) {
-      batch.calls[index] = null;
-      call.finish(reply);
-    }
-  }
-
   private void abandonSession() {
     recall();
     List<Call> unapplied = new ArrayList<>();
     for (Batch batch : unanswered) {
       if (batch.maybeApplied) {
-        failAsUnknown(batch, call -> true);
+        batch.failAsUnknown(uncertain, timedOut, call -> true);
       } else {
         batch.waiting().forEach(unapplied::add);
       }

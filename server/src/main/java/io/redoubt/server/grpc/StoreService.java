@@ -112,10 +112,9 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
       CompletableFuture<?> unused = closed.thenRun(() -> budget.release(bytes));
       respond(reply, response);
     } else {
-      response.onError(
-          Status.RESOURCE_EXHAUSTED
-              .withDescription("the command ran, but the node has no room for its reply")
-              .asRuntimeException());
+      respond(
+          new Reply.Failure(Reply.Code.UNCERTAIN, "The node has no room for the reply now"),
+          response);
     }
   }
 
