@@ -117,8 +117,7 @@ public sealed interface KeyCommands<K, V> permits Commands {
   }
 
   /**
-   * OBJECT IDLETIME: how long the key counts as unused; empty if it is missing. A cluster that does
-   * not track idle time refuses it.
+   * OBJECT IDLETIME: how long the key counts as unused; empty if it is missing. A cluster with an LFU policy refuses it.
    */
   default Optional<Duration> objectIdletime(K key) {
     return await(awaitable().objectIdletime(key));

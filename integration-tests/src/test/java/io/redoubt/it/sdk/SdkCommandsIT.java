@@ -209,7 +209,7 @@ class SdkCommandsIT {
     assertThat(store.type("k")).contains("string");
     assertThat(store.objectEncoding("k")).contains("int");
     assertThat(store.objectRefcount("k")).hasValue(1);
-    assertThatThrownBy(() -> store.objectIdletime("k")).hasMessageContaining("not tracked");
+    assertThat(store.objectIdletime("k").orElseThrow()).isLessThan(Duration.ofMinutes(10));
 
     byte[] dump = store.dump("k").orElseThrow();
     assertThatThrownBy(() -> store.restore("k", dump, RestoreOptions.noExpiry()))

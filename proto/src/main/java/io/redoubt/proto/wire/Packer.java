@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** Builds packed bytes, which {@link Unpacker} reads. Varints are those of protobuf. */
 public final class Packer {
-  static final int MAX_INT_BYTES = 5;
+  public static final int MAX_INT_BYTES = 5;
   private static final int MAX_LONG_BYTES = 10;
 
   private byte[] buffer;

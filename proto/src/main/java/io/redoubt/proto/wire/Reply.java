@@ -50,6 +50,11 @@ public sealed interface Reply {
     return new Aggregate(Shape.MAP, keysAndValues);
   }
 
+  /** For ZRANGE WITHSCORES and the like, whose items alternate. */
+  static Reply pairs(List<Reply> items) {
+    return new Aggregate(Shape.PAIRS, items);
+  }
+
   /** Roughly the bytes that a reply holds. Replicas agree on the figure. */
   static long weigh(Reply reply) {
     long weight = OVERHEAD_BYTES;
@@ -74,7 +79,10 @@ public sealed interface Reply {
   /** A signed 64-bit number. */
   record Int(long value) implements Reply {}
 
-  /** A binary string. */
+  /** A floating-point number as Redis prints it. RESP2 sends it as a bulk string. */
+ record Real(Bytes text) implements Reply {}
+
+/** A binary string. */
   record Bulk(Bytes bytes) implements Reply {}
 
   /** Text for people to read, such as INFO. RESP2 sends it as a bulk string. */
@@ -91,7 +99,9 @@ public sealed interface Reply {
     ARRAY,
     SET,
     /** Keys and values alternate. */
-    MAP
+    MAP,
+    /** Items alternate, and RESP3 sends each two as an array of their own. */
+    PAIRS
   }
 
   /** Several replies in one. */

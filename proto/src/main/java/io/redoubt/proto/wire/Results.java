@@ -18,7 +18,9 @@ public final class Results {
       result.setBulk(toByteString(bulk.bytes()));
     } else if (reply instanceof Reply.Verbatim verbatim) {
       result.setBulk(toByteString(verbatim.bytes()));
-    } else if (reply instanceof Reply.Int number) {
+    } else if (reply instanceof Reply.Real real) {
+ result.setReal(real.text().latin1());
+} else if (reply instanceof Reply.Int number) {
       result.setInteger(number.value());
     } else if (reply instanceof Reply.Status status) {
       result.setStatus(readable(status.text()));
@@ -27,7 +29,7 @@ public final class Results {
     } else if (reply instanceof Reply.Aggregate aggregate) {
       Result.Items.Builder items =
           switch (aggregate.shape()) {
-            case ARRAY -> result.getArrayBuilder();
+            case ARRAY, PAIRS -> result.getArrayBuilder();
             case SET -> result.getSetBuilder();
             case MAP -> result.getMapBuilder();
           };
@@ -48,7 +50,8 @@ public final class Results {
     return switch (result.getKindCase()) {
       case NIL -> Reply.NIL;
       case STATUS -> new Reply.Status(result.getStatusBytes().toString(ISO_8859_1));
-      case INTEGER -> Reply.of(result.getInteger());
+      case REAL -> new Reply.Real(Bytes.utf8(result.getReal()));
+ case INTEGER -> Reply.of(result.getInteger());
       case BULK -> Reply.bulk(toBytes(result.getBulk()));
       case ARRAY -> Reply.array(toReplies(result.getArray()));
       case SET -> Reply.set(toReplies(result.getSet()));

@@ -68,7 +68,7 @@ final class Info {
   CompletableFuture<Reply> report(Args args) {
     Set<Section> sections = requested(args);
     CompletableFuture<Optional<Admin.Usage>> usage =
-        sections.contains(Section.MEMORY) || sections.contains(Section.KEYSPACE)
+        sections.contains(Section.MEMORY) || sections.contains(Section.STATS) || sections.contains(Section.KEYSPACE)
             ? admin.usage().handle((totals, failure) -> Optional.ofNullable(totals))
             : completedFuture(Optional.empty());
     return usage.thenApply(
@@ -111,7 +111,7 @@ final class Info {
       case CLIENTS -> clients(out);
       case MEMORY -> memory(out, usage);
       case PERSISTENCE -> persistence(out);
-      case STATS -> stats(out);
+      case STATS -> stats(out, usage);
       case REPLICATION -> out.add("role", "master").add("connected_slaves", 0);
       case CPU -> cpu(out);
       case CLUSTER -> out.add("cluster_enabled", 0);
@@ -168,13 +168,14 @@ final class Info {
         .add("aof_enabled", 1);
   }
 
-  private void stats(Lines out) {
+  private void stats(Lines out, Optional<Admin.Usage> usage) {
     out.add("total_connections_received", sinceReset(ClientStatistics::accepted))
         .add("total_commands_processed", sinceReset(ClientStatistics::commands))
         .add("total_net_input_bytes", sinceReset(ClientStatistics::bytesRead))
         .add("total_net_output_bytes", sinceReset(ClientStatistics::bytesWritten))
         .add("rejected_connections", sinceReset(ClientStatistics::rejected))
         .add("evicted_clients", sinceReset(ClientStatistics::evicted));
+ usage.ifPresent(totals -> out.add("evicted_keys", totals.evictedKeys()));
   }
 
   private long sinceReset(ToLongFunction<ClientStatistics> counter) {

@@ -128,8 +128,11 @@ final class ServerOptions {
       names = "--maxmemory",
       paramLabel = "SIZE",
       converter = Values.Size.class,
-      description = "The memory limit of a new cluster (default: a safe share of the heap).")
+      description = "The cluster's memory limit (default: a safe share of the heap).")
   @Nullable Long maxMemory;
+
+  @Option(names = "--maxmemory-policy", paramLabel = "POLICY", description = "What to evict when memory is full, such as allkeys-lru (default: noeviction).")
+  @Nullable String maxMemoryPolicy;
 
   @Option(
       names = "--proto-max-bulk-len",
@@ -213,7 +216,10 @@ final class ServerOptions {
     if (maxMemory != null) {
       settings.put("maxmemory", maxMemory.toString());
     }
-    if (maxBulkLength != null) {
+    if (maxMemoryPolicy != null) {
+ settings.put("maxmemory-policy", maxMemoryPolicy);
+}
+if (maxBulkLength != null) {
       settings.put("proto-max-bulk-len", maxBulkLength.toString());
     }
     return settings;

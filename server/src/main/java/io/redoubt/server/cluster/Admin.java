@@ -17,7 +17,7 @@ public interface Admin {
    * @param keys for each database
    * @param expiring for each database, the keys that have a deadline
    */
-  record Usage(List<Long> keys, List<Long> expiring, long usedMemoryBytes) {}
+  record Usage(List<Long> keys, List<Long> expiring, long usedMemoryBytes, long evictedKeys) {}
 
   ClusterMap map();
 

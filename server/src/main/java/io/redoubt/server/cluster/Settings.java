@@ -1,5 +1,14 @@
 package io.redoubt.server.cluster;
 
+import io.redoubt.server.keyspace.EvictionPolicy;
+import io.redoubt.server.value.EncodingLimits;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.cluster.v1.ClusterState;
@@ -14,12 +23,31 @@ import java.util.stream.Collectors;
 
 /** The cluster-wide settings, and the share of them that each group gets. */
 public final class Settings {
-  private static final String MAX_MEMORY = "maxmemory";
-  private static final String POLICY = "maxmemory-policy";
-  private static final String MAX_BULK = "proto-max-bulk-len";
-  private static final String NO_EVICTION = "noeviction";
-  private static final long MIN_BULK_BYTES = 1 << 20;
-  private static final long MAX_BULK_BYTES = 512 << 20;
+  private static final Setting MAX_MEMORY = Setting.bytes(0, 0, Long.MAX_VALUE, "maxmemory");
+  private static final Setting MAX_BULK = Setting.bytes(512 << 20, 1 << 20, 512 << 20, "proto-max-bulk-len");
+  private static final Setting POLICY =
+      new Setting(List.of("maxmemory-policy"), EvictionPolicy.NOEVICTION.setting(), typed -> policy(typed).setting());
+  private static final EncodingLimits USUAL = EncodingLimits.DEFAULT;
+
+  /** In the order of the components of {@link EncodingLimits}. */
+  private static final List<Setting> ENCODING_LIMITS =
+      List.of(
+          Setting.integer(USUAL.listSize(), Integer.MIN_VALUE, Integer.MAX_VALUE, "list-max-listpack-size", "list-max-ziplist-size", "list-max-ziplist-entries"),
+          length(USUAL.listValue(), "list-max-listpack-value", "list-max-ziplist-value"),
+          count(USUAL.hashEntries(), "hash-max-listpack-entries", "hash-max-ziplist-entries"),
+          length(USUAL.hashValue(), "hash-max-listpack-value", "hash-max-ziplist-value"),
+          count(USUAL.intsetEntries(), "set-max-intset-entries"),
+          count(USUAL.setEntries(), "set-max-listpack-entries"),
+          length(USUAL.setValue(), "set-max-listpack-value"),
+          count(USUAL.zsetEntries(), "zset-max-listpack-entries", "zset-max-ziplist-entries"),
+          length(USUAL.zsetValue(), "zset-max-listpack-value", "zset-max-ziplist-value"));
+
+  private static final Map<String, Setting> BY_NAME = new HashMap<>();
+
+  static {
+    Stream.concat(Stream.of(MAX_MEMORY, MAX_BULK, POLICY), ENCODING_LIMITS.stream())
+        .forEach(setting -> setting.names().forEach(name -> BY_NAME.put(name, setting)));
+  }
 
   // The rest of the heap is for connections, the log's tail, snapshots under way and the collector.
   private static final double DATA_SHARE_OF_HEAP = 0.45;
@@ -27,45 +55,41 @@ public final class Settings {
 
   private Settings() {}
 
+  private static Setting count(int defaultValue, String... names) {
+    return Setting.integer(defaultValue, 0, Long.MAX_VALUE, names);
+  }
+
+  private static Setting length(int defaultValue, String... names) {
+    return Setting.bytes(defaultValue, 0, Long.MAX_VALUE, names);
+  }
+
+  private static EvictionPolicy policy(String typed) {
+    return EvictionPolicy.ofSetting(Bytes.utf8(typed))
+        .orElseThrow(() -> new IllegalArgumentException("argument(s) must be one of the following: "
+            + Arrays.stream(EvictionPolicy.values()).map(EvictionPolicy::setting).collect(Collectors.joining(", "))));
+  }
+
   /** Checks values as typed, and gives them as stored. Throws {@link CommandException}. */
   public static Map<String, String> parse(Map<String, String> typed) {
     Map<String, String> parsed = new TreeMap<>();
-    typed.forEach((name, value) -> parsed.put(name, parse(name, value)));
+    typed.forEach(
+        (name, value) -> {
+          Setting setting = requireNonNull(BY_NAME.get(name), name);
+          try {
+            parsed.put(setting.name(), setting.parse().apply(value));
+          } catch (IllegalArgumentException e) {
+            throw new CommandException("ERR CONFIG SET failed (possibly related to argument '" + name + "') - " + e.getMessage());
+          }
+        });
     return parsed;
   }
 
-  private static String parse(String name, String value) {
-    if (name.equals(POLICY)) {
-      if (!Bytes.utf8(value).is(NO_EVICTION)) {
-        throw invalid(name, "argument(s) must be one of the following: " + NO_EVICTION);
-      }
-      return NO_EVICTION;
-    }
-    long bytes =
-        MemorySizes.parse(value)
-            .orElseThrow(() -> invalid(name, "argument must be a memory value"));
-    if (name.equals(MAX_BULK) && (bytes < MIN_BULK_BYTES || bytes > MAX_BULK_BYTES)) {
-      throw invalid(
-          name,
-          "argument must be between " + MIN_BULK_BYTES + " and " + MAX_BULK_BYTES + " inclusive");
-    }
-    return Long.toString(bytes);
-  }
-
-  private static CommandException invalid(String name, String reason) {
-    return new CommandException(
-        "ERR CONFIG SET failed (possibly related to argument '" + name + "') - " + reason);
-  }
-
-  /** Every setting, with the value that is in force. */
+  /** Every setting under each of its names, with the value that is in force. */
   static Map<String, String> inForce(ClusterState state) {
-    return Map.of(
-        MAX_MEMORY,
-        Long.toString(maxMemory(state)),
-        POLICY,
-        NO_EVICTION,
-        MAX_BULK,
-        Integer.toString(maxBulk(state)));
+    Map<String, String> values = new HashMap<>();
+    BY_NAME.forEach((name, setting) -> values.put(name, setting.in(state)));
+    values.put(MAX_MEMORY.name(), Long.toString(maxMemory(state)));
+    return Map.copyOf(values);
   }
 
   static GroupConfig configOf(ClusterState state, int group) {
@@ -77,20 +101,18 @@ public final class Settings {
         .forEach(range -> slots.set(range.getFirst(), range.getLast() + 1));
     long memory = maxMemory(state) / state.getMap().getGroupsCount();
     long transit = (long) (TRANSIT_SHARE_OF_HEAP * heapPerGroup(state));
-    return new GroupConfig(
-        new Limits(state.getMap().getVersion(), memory, transit, maxBulk(state)), slots);
+    Iterator<Setting> limits = ENCODING_LIMITS.iterator();
+    EncodingLimits encodings = EncodingLimits.of(() -> (int) Math.min(Long.parseLong(limits.next().in(state)), Integer.MAX_VALUE));
+    int maxBulk = Integer.parseInt(MAX_BULK.in(state));
+    return new GroupConfig(new Limits(state.getMap().getVersion(), memory, transit, maxBulk, policy(POLICY.in(state)), encodings), slots);
   }
 
   /** What was asked for, but never more than the smallest heap can hold. 0 asks for that much. */
   private static long maxMemory(ClusterState state) {
     long safePerGroup = (long) (DATA_SHARE_OF_HEAP * heapPerGroup(state));
     long safe = safePerGroup * state.getMap().getGroupsCount();
-    long asked = Long.parseLong(state.getSettingsOrDefault(MAX_MEMORY, "0"));
+    long asked = Long.parseLong(MAX_MEMORY.in(state));
     return asked == 0 ? safe : Math.min(asked, safe);
-  }
-
-  private static int maxBulk(ClusterState state) {
-    return Integer.parseInt(state.getSettingsOrDefault(MAX_BULK, Long.toString(MAX_BULK_BYTES)));
   }
 
   /** On the node where it is least. */

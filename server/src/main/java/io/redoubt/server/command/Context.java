@@ -1,5 +1,8 @@
 package io.redoubt.server.command;
 
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.server.value.Encodings;
+
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.wire.Args;
@@ -13,11 +16,23 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a data command may see. For a write, all of it comes from the log. */
 public final class Context {
-  private final Keyspace keyspace;
+  private static final Reply AWAITS_EVICTION = new Reply.Failure(Reply.Code.TRYAGAIN, "Keys have to be evicted first");
+
+private final Keyspace keyspace;
   private final Limits limits;
   private final RandomGenerator random;
   private int database;
   private long scratchBytes;
+  private long roomWanted;
+
+  /** The command is handed back, and comes again once the leader has made room. */
+  private static final class NeedsEviction extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    NeedsEviction() {
+      super(null, null, false, false);
+    }
+  }
 
   public Context(Keyspace keyspace, Limits limits, RandomGenerator random) {
     this.keyspace = keyspace;
@@ -36,7 +51,9 @@ public final class Context {
       return ((Handler.OnData) command.handler()).run(this, args);
     } catch (CommandException refusal) {
       return refusal.reply();
-    } catch (WrongTypeException wrongType) {
+    } catch (NeedsEviction full) {
+ return AWAITS_EVICTION;
+} catch (WrongTypeException wrongType) {
       return new Reply.Refusal(requireNonNull(wrongType.getMessage()));
     }
   }
@@ -63,6 +80,15 @@ public final class Context {
     return random;
   }
 
+  public Encodings encodings() {
+    return new Encodings(limits.encodings(), keyspace.hasher());
+  }
+
+  /** The most growth for which a command here was handed back. */
+  public long roomWanted() {
+    return roomWanted;
+  }
+
   public Limits limits() {
     return limits;
   }
@@ -73,6 +99,10 @@ public final class Context {
    */
   public void reserve(long bytes) {
     if (keyspace.footprint() + bytes > limits.memoryBytes()) {
+      if (bytes < limits.memoryBytes() && keyspace.hasVictimFor(limits.policy())) {
+        roomWanted = Math.max(roomWanted, bytes);
+        throw new NeedsEviction();
+      }
       throw CommandException.outOfMemory();
     }
   }
@@ -87,6 +117,12 @@ public final class Context {
       throw new CommandException(
           "OOM the command needs more than " + limits.transitBytes() + " bytes for its reply");
     }
+  }
+
+  /** An element of a collection, or nil, as part of a reply. It can refuse, as {@link #bulk} can. */
+  public Reply element(@Nullable Bytes element) {
+    reserveScratch(2L * Reply.OVERHEAD_BYTES + (element == null ? 0 : element.length()));
+    return Reply.bulk(element);
   }
 
   /** A string, or nil, as a reply. It can refuse, so call it before any change. */

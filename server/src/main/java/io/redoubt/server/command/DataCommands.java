@@ -1,5 +1,10 @@
 package io.redoubt.server.command;
 
+import io.redoubt.server.command.hash.HashCommands;
+import io.redoubt.server.command.list.ListCommands;
+import io.redoubt.server.command.set.SetCommands;
+import io.redoubt.server.command.zset.SortedSetCommands;
+
 import io.redoubt.server.command.bitmap.BitmapCommands;
 import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.command.key.KeyCommands;
@@ -15,7 +20,7 @@ public final class DataCommands {
           Stream.of(
                   StringCommands.ROWS,
                   BitmapCommands.ROWS,
-                  KeyCommands.ROWS,
+                  ListCommands.ROWS, HashCommands.ROWS, SetCommands.ROWS, SortedSetCommands.ROWS, KeyCommands.ROWS,
                   ObjectCommands.ROWS,
                   DatabaseCommands.ROWS)
               .flatMap(List::stream)

@@ -1,5 +1,8 @@
 package io.redoubt.server.command;
 
+import io.redoubt.server.keyspace.EvictionPolicy;
+import io.redoubt.server.value.EncodingLimits;
+
 /**
  * The settings that shape a group's state. They reach it through its log.
  *
@@ -8,8 +11,13 @@ package io.redoubt.server.command;
  * @param transitBytes what one reply may take, and also all large commands being staged
  * @param maxStringBytes {@code proto-max-bulk-len}
  */
-public record Limits(long version, long memoryBytes, long transitBytes, int maxStringBytes) {
+public record Limits(long version, long memoryBytes, long transitBytes, int maxStringBytes, EvictionPolicy policy, EncodingLimits encodings) {
+  /** With no eviction, and the default encodings. */
+  public Limits(long version, long memoryBytes, long transitBytes, int maxStringBytes) {
+    this(version, memoryBytes, transitBytes, maxStringBytes, EvictionPolicy.NOEVICTION, EncodingLimits.DEFAULT);
+  }
+
   public Limits withTransitBytes(long bytes) {
-    return new Limits(version, memoryBytes, bytes, maxStringBytes);
+    return new Limits(version, memoryBytes, bytes, maxStringBytes, policy, encodings);
   }
 }

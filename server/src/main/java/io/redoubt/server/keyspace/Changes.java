@@ -23,6 +23,8 @@ public final class Changes {
     void putKey(long storeId, long position, Bytes key, long deadline, Value value, long valueId);
 
     void putChunk(long storeId, long valueId, long number, Bytes chunk);
+
+ void removeChunk(long storeId, long valueId, long number);
   }
 
   record RemovedKey(long position, Bytes key) {}
@@ -61,7 +63,13 @@ public final class Changes {
     Value value = Items.value(item);
     sink.putKey(storeId, position, Items.key(item), Items.deadline(item), value, valueId);
     if (value instanceof ChunkedValue chunked) {
-      chunked.saveChangedChunks((number, chunk) -> sink.putChunk(storeId, valueId, number, chunk));
+      chunked.saveChangedChunks(new ChunkedValue.ChunkSink() {
+        @Override
+        public void put(long number, Bytes chunk) { sink.putChunk(storeId, valueId, number, chunk); }
+
+        @Override
+        public void remove(long number) { sink.removeChunk(storeId, valueId, number); }
+      });
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.redoubt.server.keyspace;
 
+import io.redoubt.server.value.CollectionValue;
+
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.slot.Slots;
@@ -49,7 +51,7 @@ public final class Database {
     return liveItem(key) != null;
   }
 
-  /** The value, to read only. */
+  /** The value, to read only. This does not count as a use of the key. */
   public @Nullable Value find(Bytes key) {
     Object item = liveItem(key);
     return item == null ? null : Items.value(item);
@@ -57,11 +59,31 @@ public final class Database {
 
   /** The value, to read only. Throws {@link WrongTypeException} if it has another type. */
   public <V extends Value> @Nullable V find(Bytes key, Class<V> type) {
-    Value value = find(key);
+    Value value = use(key);
     if (value != null && !type.isInstance(value)) {
       throw new WrongTypeException();
     }
     return type.cast(value);
+  }
+
+  /** As {@link #find(Bytes)}, but eviction hears that the key is in use. */
+  public @Nullable Value use(Bytes key) {
+    Object item = liveItem(key);
+    if (item == null) {
+      return null;
+    }
+    keyspace.accesses().touch(item);
+    return Items.value(item);
+  }
+
+  /** How a key that is present has been used on this replica. */
+  public Accesses.Use useOf(Bytes key) {
+    Object item = requireNonNull(liveItem(key));
+    return new Accesses.Use(keyspace.accesses().idleMillis(item), keyspace.accesses().frequency(item));
+  }
+
+  public void setUse(Bytes key, Accesses.Use use) {
+    keyspace.accesses().stamp(requireNonNull(liveItem(key)), use.idleMillis(), use.frequency());
   }
 
   /** The value, to change. Pass the result of the change to {@link #update}. */
@@ -85,8 +107,12 @@ public final class Database {
     return item == null ? 0 : Items.footprint(item);
   }
 
-  /** Stores a value that is new, or that {@link #edit} gave for this key. */
+  /** Stores a value that is new, or that {@link #edit} gave for this key. An empty collection removes the key. */
   public void put(Bytes key, Value value, long deadline) {
+    if (value instanceof CollectionValue collection && collection.size() == 0) {
+      remove(key);
+      return;
+    }
     long valueId = 0;
     if (value instanceof ChunkedValue) {
       valueId =
@@ -199,6 +225,13 @@ public final class Database {
         .forEach(item -> discard(Items.key(item), item));
   }
 
+  /** Evicts what the policy allows at a position that a {@link VictimSweep} picked. */
+ public void evictAt(long position, EvictionPolicy policy) {
+    List<Object> victims = store.itemsAt(position).stream().filter(item -> policy.allows(Items.deadline(item))).toList();
+    victims.forEach(item -> discard(Items.key(item), item));
+    keyspace.evictedKeys += victims.size();
+  }
+
   /** Stores a key from a snapshot, where {@code valueId} names its chunks. */
   public void restore(Bytes key, Value value, long deadline, long valueId) {
     store(key, value, deadline, valueId);
@@ -252,7 +285,8 @@ public final class Database {
             : Items.packed(key, deadline, value);
     long before = store.footprint();
     Object replaced = store.put(keyspace.positions.of(key), key, item);
-    keyspace.changed(key, store.footprint() - before);
+    keyspace.accesses().stored(item, replaced);
+ keyspace.changed(key, store.footprint() - before);
     if (replaced != null && valueId(replaced) != valueId) {
       dropChunks(replaced);
     }

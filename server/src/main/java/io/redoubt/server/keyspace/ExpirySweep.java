@@ -18,15 +18,14 @@ public final class ExpirySweep {
 
   private int place;
 
-  /** A key, named by its position, which is short however long the key is. */
-  public record Key(int database, long position) {}
+  
 
   /** The keys that one pass found, and whether it ran out of budget. */
   public static final class Pass {
-    private final List<Key> keys = new ArrayList<>();
+    private final List<KeyPlace> keys = new ArrayList<>();
     private int visits;
 
-    public List<Key> keys() {
+    public List<KeyPlace> keys() {
       return keys;
     }
 
@@ -71,7 +70,7 @@ public final class ExpirySweep {
       page.earliestDeadline = Math.min(page.earliestDeadline, deadline);
       if (deadline < now) {
         long position = Positions.at(place % Positions.TABLES, page.hashAt(i));
-        pass.keys.add(new Key(place / Positions.TABLES, position));
+        pass.keys.add(new KeyPlace(place / Positions.TABLES, position));
       }
     }
     pass.visits += page.size();

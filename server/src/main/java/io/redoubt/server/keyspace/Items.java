@@ -1,5 +1,7 @@
 package io.redoubt.server.keyspace;
 
+import io.redoubt.server.value.ValueCodec;
+
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.value.ChunkedValue;
 import io.redoubt.server.value.FlatString;
@@ -10,11 +12,11 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * What the key table holds for one key. An item never changes: it is a {@code byte[]} with the key,
+ * What the key table holds for one key. Apart from its {@link Accesses} stamps, an item never changes. It is a {@code byte[]} with the key,
  * the deadline and a small value, or a {@link Boxed}. It has no wrapper class, which would cost 16
  * bytes a key.
  *
- * <pre>flags | key length (1 byte, or 4 if LONG_KEY) | key | deadline (8, if EXPIRES) | value</pre>
+ * <pre>tag and flags | stamps | key length (1, or 4 if LONG_KEY) | key | deadline (8, if EXPIRES) | value</pre>
  */
 final class Items {
   private static final VarHandle INTS =
@@ -22,10 +24,10 @@ final class Items {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private static final int INT = 1;
-  private static final int RAW = 2;
-  private static final int EXPIRES = 4;
-  private static final int LONG_KEY = 8;
+  private static final int TAG_MASK = 31;
+  private static final int EXPIRES = 32;
+  private static final int LONG_KEY = 64;
+  private static final int KEY_LENGTH_OFFSET = 1 + Accesses.BYTES;
 
   /** An array's header, and the item's place in a page that is not quite full. */
   private static final int OVERHEAD_BYTES = 16 + 10;
@@ -47,13 +49,13 @@ final class Items {
 
   static byte[] packed(Bytes key, long deadline, Value value) {
     if (value instanceof IntString number) {
-      byte[] item = allocate(INT, key, deadline, Long.BYTES);
+      byte[] item = allocate(ValueCodec.INT, key, deadline, Long.BYTES);
       LONGS.set(item, item.length - Long.BYTES, number.value());
       return item;
     }
-    FlatString flat = (FlatString) value;
-    byte[] item = allocate(flat.raw() ? RAW : 0, key, deadline, flat.length());
-    flat.bytes().copyTo(item, item.length - flat.length());
+    Bytes flat = ValueCodec.flatBytes(value);
+    byte[] item = allocate(value.tag(), key, deadline, flat.length());
+    flat.copyTo(item, item.length - flat.length());
     return item;
   }
 
@@ -61,16 +63,16 @@ final class Items {
     return new Boxed(allocate(0, key, deadline, 0), value, valueId, epoch, value.footprint());
   }
 
-  private static byte[] allocate(int encoding, Bytes key, long deadline, int valueBytes) {
+  private static byte[] allocate(int tag, Bytes key, long deadline, int valueBytes) {
     boolean expires = deadline != Database.NO_DEADLINE;
     boolean longKey = key.length() > Byte.MAX_VALUE;
-    int keyStart = longKey ? 1 + Integer.BYTES : 2;
+    int keyStart = KEY_LENGTH_OFFSET + (longKey ? Integer.BYTES : 1);
     byte[] item = new byte[keyStart + key.length() + (expires ? Long.BYTES : 0) + valueBytes];
-    item[0] = (byte) (encoding | (expires ? EXPIRES : 0) | (longKey ? LONG_KEY : 0));
+    item[0] = (byte) (tag | (expires ? EXPIRES : 0) | (longKey ? LONG_KEY : 0));
     if (longKey) {
-      INTS.set(item, 1, key.length());
+      INTS.set(item, KEY_LENGTH_OFFSET, key.length());
     } else {
-      item[1] = (byte) key.length();
+      item[KEY_LENGTH_OFFSET] = (byte) key.length();
     }
     key.copyTo(item, keyStart);
     if (expires) {
@@ -98,10 +100,11 @@ final class Items {
     byte[] packed = (byte[]) item;
     int start =
         keyStart(packed) + keyLength(packed) + ((packed[0] & EXPIRES) == 0 ? 0 : Long.BYTES);
-    if ((packed[0] & INT) != 0) {
+    int tag = packed[0] & TAG_MASK;
+ if (tag == ValueCodec.INT) {
       return new IntString((long) LONGS.get(packed, start));
     }
-    return new FlatString(Bytes.wrap(packed, start, packed.length - start), (packed[0] & RAW) != 0);
+    return ValueCodec.flatValue(tag, Bytes.wrap(packed, start, packed.length - start));
   }
 
   static long footprint(Object item) {
@@ -114,10 +117,10 @@ final class Items {
   }
 
   private static int keyStart(byte[] head) {
-    return (head[0] & LONG_KEY) == 0 ? 2 : 1 + Integer.BYTES;
+    return KEY_LENGTH_OFFSET + ((head[0] & LONG_KEY) == 0 ? 1 : Integer.BYTES);
   }
 
   private static int keyLength(byte[] head) {
-    return (head[0] & LONG_KEY) == 0 ? head[1] : (int) INTS.get(head, 1);
+    return (head[0] & LONG_KEY) == 0 ? head[KEY_LENGTH_OFFSET] : (int) INTS.get(head, KEY_LENGTH_OFFSET);
   }
 }

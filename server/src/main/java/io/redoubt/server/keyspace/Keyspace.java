@@ -21,7 +21,10 @@ public final class Keyspace {
   public static final int PREFETCH_COMMANDS = 32;
 
   final Positions positions;
-  private final Prefetcher prefetcher;
+  long evictedKeys;
+ private final SipHash hasher;
+ private final Accesses accesses = new Accesses();
+ private final Prefetcher prefetcher;
   private final Database[] databases = new Database[Invocation.DATABASES];
   private final long[] slotChangedAt = new long[Slots.COUNT];
   private List<Long> droppedStoreIds = new ArrayList<>();
@@ -55,7 +58,8 @@ public final class Keyspace {
 
   /** Creates empty databases. To restore, fill them by {@link Database#restore}. */
   public Keyspace(SipHash hasher, Layout layout) {
-    positions = new Positions(hasher);
+    this.hasher = hasher;
+positions = new Positions(hasher);
     prefetcher = new Prefetcher(positions, databases);
     lastId = layout.lastId();
     Arrays.setAll(databases, i -> new Database(this, new ItemStore(layout.storeIds().get(i))));
@@ -65,6 +69,7 @@ public final class Keyspace {
   public void beginEntry(long index, long time) {
     logIndex = index;
     logTime = time;
+ accesses.advanceTo(time);
     now = time;
     unreadClock = null;
     applying = true;
@@ -97,6 +102,17 @@ public final class Keyspace {
 
   public long logIndex() {
     return logIndex;
+  }
+
+  public SipHash hasher() { return hasher; }
+
+  public Accesses accesses() { return accesses; }
+
+  /** Since this replica last loaded a snapshot. */
+ public long evictedKeys() { return evictedKeys; }
+
+public boolean hasVictimFor(EvictionPolicy policy) {
+    return Arrays.stream(databases).anyMatch(policy::hasVictimIn);
   }
 
   public Database database(int number) {

@@ -1,5 +1,8 @@
 package io.redoubt.server.machine;
 
+import io.redoubt.server.value.CollectionValue;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.redoubt.proto.wire.Bytes;
@@ -30,9 +33,13 @@ public final class Digest {
     Hasher hasher =
         Hashing.sha256().newHasher().putInt(database).putLong(deadline).putInt(key.length());
     put(key, hasher);
-    StringValue string = (StringValue) value;
-    for (int from = 0; from < string.length(); from += SLICE_BYTES) {
-      put(string.slice(from, Math.min(string.length(), from + SLICE_BYTES)), hasher);
+    hasher.putString(value.type(), UTF_8);
+    if (value instanceof StringValue string) {
+      for (int from = 0; from < string.length(); from += SLICE_BYTES) {
+        put(string.slice(from, Math.min(string.length(), from + SLICE_BYTES)), hasher);
+      }
+    } else {
+      ((CollectionValue) value).forEachPart(part -> put(part, hasher.putInt(part.length())));
     }
     byte[] hash = hasher.hash().asBytes();
     for (int i = 0; i < BYTES; i++) {

@@ -1,5 +1,7 @@
 package io.redoubt.server.machine;
 
+import io.redoubt.server.keyspace.KeyPlace;
+
 import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Bytes;
@@ -19,7 +21,7 @@ import java.util.List;
 public record LogEntry(long time, long seed, List<Step> steps) {
   private static final int VERSION = 1;
   private static final int HEADER_BYTES = 40;
-  private static final int EXPIRED_KEY_BYTES = 8;
+  private static final int KEY_PLACE_BYTES = 8;
 
   /** An upper bound on the packed size of a step, near enough to size an entry by. */
   public static int sizeOf(Step step) {
@@ -27,9 +29,12 @@ public record LogEntry(long time, long seed, List<Step> steps) {
       return HEADER_BYTES + write.commands().length();
     }
     if (step instanceof Step.Expire expire) {
-      return HEADER_BYTES + EXPIRED_KEY_BYTES * expire.keys().size();
+      return HEADER_BYTES + KEY_PLACE_BYTES * expire.keys().size();
     }
-    return HEADER_BYTES + (step instanceof Step.Configure ? Slots.COUNT / Byte.SIZE : 0);
+    if (step instanceof Step.Evict evict) {
+ return HEADER_BYTES + KEY_PLACE_BYTES * evict.keys().size();
+}
+return HEADER_BYTES + (step instanceof Step.Configure ? Slots.COUNT / 4 : 0);
   }
 
   public byte[] pack() {
@@ -48,13 +53,27 @@ public record LogEntry(long time, long seed, List<Step> steps) {
     if (step instanceof Step.FromOrigin from) {
       pack(from.request(), out);
     } else if (step instanceof Step.Expire expire) {
-      out.octet('X').varint(expire.keys().size());
-      expire.keys().forEach(key -> out.octet(key.database()).varint(key.position()));
+      packKeys(expire.keys(), out.octet('X'));
+    } else if (step instanceof Step.Evict evict) {
+      packKeys(evict.keys(), out.octet('E').varint(evict.targetBytes()));
     } else if (step instanceof Step.EndIdleSessions idle) {
       out.octet('I').varint(idle.usedBefore());
     } else {
       ((Step.Configure) step).config().packInto(out.octet('G'));
     }
+  }
+
+  private static void packKeys(List<KeyPlace> keys, Packer out) {
+    out.varint(keys.size());
+    keys.forEach(key -> out.octet(key.database()).varint(key.position()));
+  }
+
+  private static List<KeyPlace> unpackKeys(Unpacker in) {
+    List<KeyPlace> keys = new ArrayList<>();
+    for (int left = in.count(); left > 0; left--) {
+      keys.add(new KeyPlace(in.octet(), in.varint()));
+    }
+    return keys;
   }
 
   private static void pack(Request request, Packer out) {
@@ -89,13 +108,8 @@ public record LogEntry(long time, long seed, List<Step> steps) {
               new Request.Write(in.fixed64(), in.varint(), in.varint(), in.sized(), tag == 'P'));
       case 'O' -> new Step.FromOrigin(new Request.Open(in.fixed64()));
       case 'C' -> new Step.FromOrigin(new Request.Close(in.fixed64()));
-      case 'X' -> {
-        List<ExpirySweep.Key> keys = new ArrayList<>();
-        for (int left = in.count(); left > 0; left--) {
-          keys.add(new ExpirySweep.Key(in.octet(), in.varint()));
-        }
-        yield new Step.Expire(keys);
-      }
+      case 'X' -> new Step.Expire(unpackKeys(in));
+ case 'E' -> new Step.Evict(in.varint(), unpackKeys(in));
       case 'I' -> new Step.EndIdleSessions(in.varint());
       case 'G' -> new Step.Configure(GroupConfig.unpack(in));
       default -> throw new MalformedException("a log entry has a step of unknown kind " + tag);

@@ -52,7 +52,8 @@ public final class Machine {
       new Reply.Failure(Reply.Code.TRYAGAIN, "The key's slot belongs to another group");
 
   private final Keyspace keyspace;
-  private final Sessions sessions = new Sessions();
+  private final Eviction eviction;
+ private final Sessions sessions = new Sessions();
   private GroupConfig config = GroupConfig.NONE;
 
   /**
@@ -69,6 +70,7 @@ public final class Machine {
 
   private Machine(Keyspace keyspace) {
     this.keyspace = keyspace;
+ this.eviction = new Eviction(keyspace);
   }
 
   public Keyspace keyspace() {
@@ -77,6 +79,15 @@ public final class Machine {
 
   public long configVersion() {
     return config.version();
+  }
+
+  /** Whether a leader should log {@link #planEviction}. */
+  public boolean needsEviction() {
+    return eviction.isNeeded(config.limits());
+  }
+
+  public Step.Evict planEviction() {
+    return eviction.plan(config.limits());
   }
 
   public boolean hasSessionsUsedBefore(long time) {
@@ -105,7 +116,8 @@ public final class Machine {
               keyspace, config.limits().withTransitBytes(Math.max(room, MIN_REPLY_BYTES)), random);
       Answer answer =
           sessions.write(batch, keyspace.now(), room, (commands, i) -> run(context, commands, i));
-      sessions.shedAbove(config.limits().transitBytes() * 3 / 2 + 2 * Sessions.MAX_KEPT_WEIGHT);
+      eviction.wantRoom(context.roomWanted());
+ sessions.shedAbove(config.limits().transitBytes() * 3 / 2 + 2 * Sessions.MAX_KEPT_WEIGHT);
       return answer;
     }
     if (request instanceof Request.Open open) {
@@ -121,7 +133,9 @@ public final class Machine {
       expire
           .keys()
           .forEach(key -> keyspace.database(key.database()).removeExpiredAt(key.position()));
-    } else if (step instanceof Step.EndIdleSessions idle) {
+    } else if (step instanceof Step.Evict evict) {
+ eviction.apply(evict, config.limits());
+} else if (step instanceof Step.EndIdleSessions idle) {
       sessions.usedBefore(idle.usedBefore()).forEach(sessions::close);
     } else if (step instanceof Step.Configure configure
         && configure.config().version() > config.version()) {

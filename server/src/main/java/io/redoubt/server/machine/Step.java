@@ -1,5 +1,7 @@
 package io.redoubt.server.machine;
 
+import io.redoubt.server.keyspace.KeyPlace;
+
 import io.redoubt.proto.origin.Request;
 import io.redoubt.server.keyspace.ExpirySweep;
 import java.util.List;
@@ -13,9 +15,12 @@ public sealed interface Step {
   record FromOrigin(Request request) implements Step {}
 
   /** Removes those of the keys that have expired by the entry's time. */
-  record Expire(List<ExpirySweep.Key> keys) implements Step {}
+  record Expire(List<KeyPlace> keys) implements Step {}
 
-  /** Ends the sessions last used before a log time. */
+  /** Evicts those keys, in order, until the data take no more than {@code targetBytes}. */
+ record Evict(long targetBytes, List<KeyPlace> keys) implements Step {}
+
+/** Ends the sessions last used before a log time. */
   record EndIdleSessions(long usedBefore) implements Step {}
 
   /** Takes on a configuration, unless a newer one is in force. */

@@ -64,6 +64,13 @@ final class ReplyEncoder {
       }
     } else if (reply instanceof Reply.Aggregate aggregate) {
       aggregate(aggregate, resp3);
+    } else if (reply instanceof Reply.Real real) {
+      if (resp3) {
+        buffer().writeByte(',');
+      } else {
+        number('$', real.text().length());
+      }
+      body(real.text());
     } else if (reply instanceof Reply.Verbatim verbatim) {
       Bytes format = resp3 ? PLAIN_TEXT : Bytes.EMPTY;
       number(resp3 ? '=' : '$', format.length() + verbatim.bytes().length());
@@ -78,13 +85,18 @@ final class ReplyEncoder {
 
   private void aggregate(Reply.Aggregate aggregate, boolean resp3) {
     int count = aggregate.items().size();
-    switch (resp3 ? aggregate.shape() : Reply.Shape.ARRAY) {
+    Reply.Shape shape = resp3 ? aggregate.shape() : Reply.Shape.ARRAY;
+ switch (shape) {
       case ARRAY -> number('*', count);
       case SET -> number('~', count);
       case MAP -> number('%', count / 2);
+      case PAIRS -> number('*', count / 2);
     }
-    for (Reply item : aggregate.items()) {
-      add(item, resp3);
+    for (int i = 0; i < count; i++) {
+      if (shape == Reply.Shape.PAIRS && i % 2 == 0) {
+        number('*', 2);
+      }
+      add(aggregate.items().get(i), resp3);
     }
   }
 

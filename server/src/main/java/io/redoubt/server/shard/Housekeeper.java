@@ -1,5 +1,8 @@
 package io.redoubt.server.shard;
 
+import io.redoubt.server.machine.Machine;
+import java.util.function.Consumer;
+
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.redoubt.proto.origin.Answer;
@@ -12,7 +15,7 @@ import java.util.function.Supplier;
 
 /**
  * What a leader decides by its clock or its map, and then logs: the group's configuration, the
- * expiry of keys that nobody reads, and the end of idle sessions. The group's worker only.
+ * expiry of keys that nobody reads, eviction, and the end of idle sessions. The group's worker only.
  */
 final class Housekeeper {
   static final long INTERVAL_MILLIS = 100;
@@ -29,6 +32,7 @@ final class Housekeeper {
   private final Supplier<GroupConfig> wantedConfig;
   private final ExpirySweep sweep = new ExpirySweep();
   private boolean logging;
+ private boolean evicting;
   private long term;
   private long nextSessionCheckNanos;
 
@@ -46,7 +50,8 @@ final class Housekeeper {
   }
 
   void run() {
-    long servingTerm = group.servingTerm();
+    makeRoom();
+ long servingTerm = group.servingTerm();
     if (servingTerm == 0 || logging) {
       return;
     }
@@ -65,6 +70,27 @@ final class Housekeeper {
     }
   }
 
+  /** Runs beside the other duties, since writes wait for it. */
+  void makeRoom() {
+    if (evicting || !replica.figures().needsEviction() || group.servingTerm() == 0) {
+      return;
+    }
+    evicting = true;
+    Step.Evict plan = replica.withMachine(Machine::planEviction);
+    Consumer<Boolean> next =
+        again -> worker.execute(() -> {
+          evicting = false;
+          if (again) {
+            makeRoom();
+          }
+        });
+    if (plan.keys().isEmpty()) {
+      next.accept(true);
+    } else {
+      sequencer.submit(plan, answer -> next.accept(!(answer instanceof Answer.Problem)));
+    }
+  }
+
   private void endIdleSessions() {
     nextSessionCheckNanos = System.nanoTime() + SESSION_CHECK_NANOS;
     long usedBefore = replica.clock.getAsLong() - SESSION_IDLE_MILLIS;
@@ -75,7 +101,11 @@ final class Housekeeper {
 
   private void expireKeys() {
     ExpirySweep.Pass pass =
-        replica.withMachine(machine -> sweep.run(machine.keyspace(), replica.clock.getAsLong()));
+        replica.withMachine(machine -> {
+  long now = replica.clock.getAsLong();
+  machine.keyspace().accesses().advanceTo(now);
+  return sweep.run(machine.keyspace(), now);
+});
     if (!pass.keys().isEmpty()) {
       log(new Step.Expire(pass.keys()), pass.isCutShort());
     } else if (pass.isCutShort()) {

@@ -21,13 +21,15 @@ final class Replica implements StateMachine<List<Answer>> {
   private final ReentrantLock lock = new ReentrantLock();
   private final SipHash hasher;
   private final SnapshotStore snapshots;
-  private Machine machine;
-  private volatile Figures figures = new Figures(0, 0, 0, 0);
+  private final Runnable onFull;
+ private Machine machine;
+  private volatile Figures figures = new Figures(0, 0, 0, 0, false);
 
   /** What can be told about the machine without its lock. */
-  record Figures(long logIndex, long configVersion, long keys, long usedBytes) {}
+  record Figures(long logIndex, long configVersion, long keys, long usedBytes, boolean needsEviction) {}
 
-  Replica(SipHash hasher, SnapshotStore snapshots) {
+  Replica(SipHash hasher, SnapshotStore snapshots, Runnable onFull) {
+ this.onFull = onFull;
     this.hasher = hasher;
     this.snapshots = snapshots;
     this.machine = new Machine(hasher);
@@ -96,6 +98,7 @@ final class Replica implements StateMachine<List<Answer>> {
     clock.logReached(keyspace.logTime());
     figures =
         new Figures(
-            keyspace.logIndex(), machine.configVersion(), keyspace.size(), keyspace.footprint());
+            keyspace.logIndex(), machine.configVersion(), keyspace.size(), keyspace.footprint(), machine.needsEviction());
+ if (figures.needsEviction()) { onFull.run(); }
   }
 }

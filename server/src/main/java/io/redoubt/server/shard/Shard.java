@@ -55,7 +55,7 @@ public final class Shard implements Link, AutoCloseable {
       Supplier<GroupConfig> config)
       throws IOException {
     snapshots = new SnapshotStore(workingDirectory, hasher);
-    replica = new Replica(hasher, snapshots);
+    replica = new Replica(hasher, snapshots, this::full);
     worker =
         new ScheduledThreadPoolExecutor(
             1, Threads.named(nameOf(number)), new ThreadPoolExecutor.DiscardPolicy());
@@ -134,7 +134,11 @@ public final class Shard implements Link, AutoCloseable {
     onLeaderChange = listener;
   }
 
-  private void leaderChanged() {
+  private void full() {
+ if (group.servingTerm() != 0) { onWorker(housekeeper::makeRoom); }
+}
+
+private void leaderChanged() {
     configChanged();
     onLeaderChange.run();
   }

@@ -73,6 +73,11 @@ final class ChangeWriter implements Changes.Sink, AutoCloseable {
     put(SnapshotKeys.chunk(storeId, valueId, number), chunk.toArray());
   }
 
+  @Override
+  public void removeChunk(long storeId, long valueId, long number) {
+    add(0, () -> batch.delete(SnapshotKeys.chunk(storeId, valueId, number)));
+  }
+
   /** Replaces all state other than keys. */
   void putRest(int version, Consumer<Consumer<Bytes>> rest) {
     dropStore(0);

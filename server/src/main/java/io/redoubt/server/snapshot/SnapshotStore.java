@@ -108,7 +108,7 @@ public final class SnapshotStore implements AutoCloseable {
     }
   }
 
-  private static void loadStore(RocksDB source, long storeId, Database database) {
+  private void loadStore(RocksDB source, long storeId, Database database) {
     Map<Long, Map<Long, Bytes>> chunksByValue = new HashMap<>();
     try (ReadOptions scan = new ReadOptions().setReadaheadSize(2 << 20);
         RocksIterator rows = source.newIterator(scan)) {
@@ -130,7 +130,7 @@ public final class SnapshotStore implements AutoCloseable {
           long valueId = record.varint();
           Map<Long, Bytes> chunks =
               Objects.requireNonNullElse(chunksByValue.remove(valueId), Map.of());
-          database.restore(key.rest(), ValueCodec.unpack(record, chunks), deadline, valueId);
+          database.restore(key.rest(), ValueCodec.unpack(record, chunks, hasher), deadline, valueId);
         }
       }
       // A block that fails its checksum ends the loop early, and shows only here.

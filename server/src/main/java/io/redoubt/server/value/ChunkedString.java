@@ -1,5 +1,8 @@
 package io.redoubt.server.value;
 
+import io.redoubt.proto.wire.Packer;
+import java.util.function.BiConsumer;
+
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.MalformedException;
 import java.util.Arrays;
@@ -82,13 +85,31 @@ public final class ChunkedString implements StringValue, ChunkedValue {
   }
 
   @Override
+  public int tag() {
+    return ValueCodec.CHUNKED_STRING;
+  }
+
+  @Override
+  public void packHead(Packer out) {
+    out.varint(length);
+  }
+
+  @Override
   public void saveChangedChunks(ChunkSink sink) {
-    changed.stream()
-        .forEach(
-            number -> {
-              int used = Math.min(chunks[number].length, length - number * CHUNK_BYTES);
-              sink.put(number, Bytes.wrap(chunks[number], 0, used));
-            });
+    changed.stream().forEach(number -> sink.put(number, usedPartOf(number)));
+  }
+
+  /** Gives the chunks that are present. */
+  void forEachChunk(BiConsumer<Integer, Bytes> visitor) {
+    for (int number = 0; number < chunks.length; number++) {
+      if (chunks[number].length > 0) {
+        visitor.accept(number, usedPartOf(number));
+      }
+    }
+  }
+
+  private Bytes usedPartOf(int number) {
+    return Bytes.wrap(chunks[number], 0, Math.min(chunks[number].length, length - number * CHUNK_BYTES));
   }
 
   @Override

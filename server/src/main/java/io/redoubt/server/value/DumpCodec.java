@@ -4,15 +4,20 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Unpacker;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
 
 /**
- * The payload of DUMP and RESTORE, in the terms of {@link ValueCodec}. It is not Redis's RDB.
+ * The payload of DUMP and RESTORE. It is not Redis's RDB. A string is in the terms of {@link
+ * ValueCodec}; a collection is its parts, and is built anew, so a forged one breaks no invariant.
  *
- * <pre>version | sized head | (chunk number | sized chunk)... | CRC32C of the rest (8 bytes)</pre>
+ * <pre>
+ * version | sized head | (chunk number | sized chunk)... | CRC32C of the rest (8 bytes)
+ * version | sized tag  | sized part...                   | CRC32C of the rest (8 bytes)
+ * </pre>
  */
 public final class DumpCodec {
   /** An RDB payload starts with a type, and none of those has the high bit. */
@@ -26,17 +31,24 @@ public final class DumpCodec {
   /** More than a decoded chunk takes in the index, apart from its bytes. */
   private static final int CHUNK_INDEX_BYTES = 128;
 
+  /** More than a part takes in any collection, apart from twice its bytes. */
+  private static final int PART_BYTES = 24;
+
   private DumpCodec() {}
 
   /** Takes twice the value's footprint while it runs. */
   public static Bytes pack(Value value) {
-    Packer head = new Packer(FRAMING_BYTES);
-    ValueCodec.packHead(value, head);
-    Packer out = new Packer(Math.toIntExact(value.footprint() + FRAMING_BYTES));
-    out.octet(VERSION).sized(head.toBytes());
-    // A copy has never been forked, so it gives all its chunks.
-    if (value.copy() instanceof ChunkedValue chunked) {
-      chunked.saveChangedChunks((number, chunk) -> out.varint(number).sized(chunk));
+    Packer out = new Packer(Math.toIntExact(value.footprint() + FRAMING_BYTES)).octet(VERSION);
+    if (value instanceof CollectionValue collection) {
+      out.varint(1).octet(value.tag());
+      collection.forEachPart(out::sized);
+    } else {
+      Packer head = new Packer(FRAMING_BYTES);
+      ValueCodec.packHead(value, head);
+      out.sized(head.toBytes());
+      if (value instanceof ChunkedString chunked) {
+        chunked.forEachChunk((number, chunk) -> out.varint(number).sized(chunk));
+      }
     }
     return out.fixed64(checksum(out.toBytes())).toBytes();
   }
@@ -46,8 +58,7 @@ public final class DumpCodec {
     int end = payload.length() - CHECKSUM_BYTES;
     return end > 0
         && payload.at(0) == (byte) VERSION
-        && new Unpacker(payload.slice(end, payload.length())).fixed64()
-            == checksum(payload.slice(0, end));
+        && new Unpacker(payload.slice(end, payload.length())).fixed64() == checksum(payload.slice(0, end));
   }
 
   /**
@@ -55,19 +66,45 @@ public final class DumpCodec {
    *
    * @param reserve is told of working space before it is taken, and may throw
    */
-  public static Value unpack(Bytes payload, LongConsumer reserve) {
+  public static Value unpack(Bytes payload, Encodings encodings, LongConsumer reserve) {
     Unpacker in = new Unpacker(payload.slice(1, payload.length() - CHECKSUM_BYTES));
-    Unpacker head = new Unpacker(in.sized());
+    Bytes head = in.sized();
+    int tag = new Unpacker(head).octet();
+    if (tag >= ValueCodec.QUICKLIST) {
+      CollectionValue collection = ValueCodec.typeOf(tag).fromParts(parts(in, reserve), encodings);
+      if (collection.size() == 0) {
+        throw new MalformedException("a payload holds an empty collection");
+      }
+      return collection;
+    }
     Map<Long, Bytes> chunks = new TreeMap<>();
     while (in.hasMore()) {
       reserve.accept(CHUNK_INDEX_BYTES);
       chunks.put(in.varint(), in.sized());
     }
-    Value value = ValueCodec.unpack(head, chunks);
-    if (head.hasMore() || (!chunks.isEmpty() && !(value instanceof ChunkedValue))) {
+    Unpacker fields = new Unpacker(head);
+    Value value = ValueCodec.unpack(fields, chunks, encodings.hasher());
+    if (fields.hasMore() || (!chunks.isEmpty() && !(value instanceof ChunkedValue))) {
       throw new MalformedException("a payload goes on after its value");
     }
     return value;
+  }
+
+  /** Past the end, {@code next} throws {@link MalformedException}. */
+  private static Iterator<Bytes> parts(Unpacker in, LongConsumer reserve) {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return in.hasMore();
+      }
+
+      @Override
+      public Bytes next() {
+        Bytes part = in.sized();
+        reserve.accept(PART_BYTES + 2L * part.length());
+        return part;
+      }
+    };
   }
 
   private static long checksum(Bytes bytes) {

@@ -17,7 +17,10 @@ public record FlatString(Bytes bytes, boolean raw) implements StringValue {
   }
 
   @Override
-  public long footprint() {
+ public int tag() { return raw ? ValueCodec.RAW : ValueCodec.EMBSTR; }
+
+@Override
+ public long footprint() {
     return bytes.length();
   }
 

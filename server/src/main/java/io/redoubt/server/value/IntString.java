@@ -11,7 +11,10 @@ public record IntString(long value) implements StringValue {
   }
 
   @Override
-  public long footprint() {
+ public int tag() { return ValueCodec.INT; }
+
+@Override
+ public long footprint() {
     return Long.BYTES;
   }
 

@@ -1,14 +1,17 @@
 package io.redoubt.server.value;
 
 /** What a key holds. All that a value shows depends on its history in the log alone. */
-public sealed interface Value permits StringValue, ChunkedValue {
+public interface Value {
   /** As TYPE names it. */
   String type();
 
   /** As OBJECT ENCODING names it. */
   String encoding();
 
-  /** The bytes charged to the memory budget. A restored value reports the same figure. */
+  /** Names the encoding in memory and in snapshots; see {@link ValueCodec}. */
+  int tag();
+
+  /** The bytes charged to the memory budget, in constant time. A restored value gives the same. */
   long footprint();
 
   /** An equal value that later changes to this one do not reach. */

@@ -1,5 +1,10 @@
 package io.redoubt.server.command.key;
 
+import io.redoubt.server.keyspace.Accesses;
+import java.util.Map;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import java.util.EnumMap;
+
 import static io.redoubt.server.keyspace.Database.NO_DEADLINE;
 
 import io.redoubt.proto.wire.Args;
@@ -40,10 +45,10 @@ final class Dumps {
   }
 
   static Reply restore(Context context, Args args) {
-    Set<Option> options = options(args);
+    Map<Option, Long> options = options(args);
     Database db = context.db();
     Bytes key = args.get(1);
-    if (!options.contains(Option.REPLACE) && db.contains(key)) {
+    if (!options.containsKey(Option.REPLACE) && db.contains(key)) {
       throw new CommandException("BUSYKEY Target key name already exists.");
     }
     long ttl = Parse.integer(args.get(2));
@@ -51,7 +56,7 @@ final class Dumps {
       throw new CommandException("ERR Invalid TTL value, must be >= 0");
     }
     Value value = decode(context, args.get(3));
-    Expiry expiry = options.contains(Option.ABSTTL) ? Expiry.PXAT : Expiry.PX;
+    Expiry expiry = options.containsKey(Option.ABSTTL) ? Expiry.PXAT : Expiry.PX;
     long deadline = ttl == 0 ? NO_DEADLINE : expiry.deadline(ttl, context.now(), args);
     if (deadline <= context.now()) {
       db.remove(key);
@@ -59,23 +64,28 @@ final class Dumps {
       // A short payload can stand for a long run of zero bytes.
       context.reserve(value.footprint());
       db.put(key, value, deadline);
+      Accesses.Use fresh = db.useOf(key);
+      long idleMillis = SECONDS.toMillis(options.getOrDefault(Option.IDLETIME, 0L));
+      db.setUse(key, new Accesses.Use(idleMillis, options.getOrDefault(Option.FREQ, (long) fresh.frequency()).intValue()));
     }
     return Reply.OK;
   }
 
-  /** IDLETIME and FREQ are checked and have no effect, since accesses are not tracked. */
-  private static Set<Option> options(Args args) {
-    Set<Option> options = EnumSet.noneOf(Option.class);
+  /** Each option with its number, or with 0 if it takes none. */
+  private static Map<Option, Long> options(Args args) {
+    Map<Option, Long> options = new EnumMap<>(Option.class);
     for (int i = 4; i < args.size(); i++) {
       Option option = Parse.keyword(args.get(i), Option.values());
-      options.add(option);
-      if (options.contains(Option.IDLETIME) && options.contains(Option.FREQ)) {
+      options.put(option, 0L);
+      if (options.containsKey(Option.IDLETIME) && options.containsKey(Option.FREQ)) {
         throw CommandException.syntax();
       }
-      if (option == Option.IDLETIME && Parse.integer(Parse.operand(args, ++i)) < 0) {
+      long number = option == Option.IDLETIME || option == Option.FREQ ? Parse.integer(Parse.operand(args, ++i)) : 0;
+      options.put(option, number);
+      if (option == Option.IDLETIME && number < 0) {
         throw new CommandException("ERR Invalid IDLETIME value, must be >= 0");
       }
-      if (option == Option.FREQ && Parse.integer(Parse.operand(args, ++i)) >>> Byte.SIZE != 0) {
+      if (option == Option.FREQ && number >>> Byte.SIZE != 0) {
         throw new CommandException("ERR Invalid FREQ value, must be >= 0 and <= 255");
       }
     }
@@ -87,7 +97,7 @@ final class Dumps {
       throw new CommandException("ERR DUMP payload version or checksum are wrong");
     }
     try {
-      Value value = DumpCodec.unpack(payload, context::reserveScratch);
+      Value value = DumpCodec.unpack(payload, context.encodings(), context::reserveScratch);
       if (!(value instanceof StringValue string)) {
         return value;
       }

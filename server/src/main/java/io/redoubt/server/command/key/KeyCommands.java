@@ -31,8 +31,8 @@ public final class KeyCommands {
           GENERIC.write("del", atLeast(2), ALL, KeyCommands::del),
           GENERIC.write("unlink", atLeast(2), ALL, KeyCommands::del, FAST),
           GENERIC.read("exists", atLeast(2), ALL, KeyCommands::exists, FAST),
-          GENERIC.read("touch", atLeast(2), ALL, KeyCommands::exists, FAST),
-          GENERIC.read("type", exactly(2), FIRST, KeyCommands::type, FAST),
+          GENERIC.read("touch", atLeast(2), ALL, KeyCommands::touch, FAST),
+ GENERIC.read("type", exactly(2), FIRST, KeyCommands::type, FAST),
           GENERIC.write("rename", exactly(3), FIRST_TWO, KeyCommands::rename),
           GENERIC.write("renamenx", exactly(3), FIRST_TWO, KeyCommands::renamenx, FAST),
           GENERIC.write("copy", atLeast(3), FIRST_TWO, KeyCommands::copy, DENYOOM),
@@ -53,6 +53,10 @@ public final class KeyCommands {
 
   private static Reply del(Context context, Args args) {
     return countKeys(args, context.db()::remove);
+  }
+
+  private static Reply touch(Context context, Args args) {
+    return countKeys(args, key -> context.db().use(key) != null);
   }
 
   private static Reply exists(Context context, Args args) {

@@ -1,5 +1,10 @@
 package io.redoubt.server.command.key;
 
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.server.command.Context;
+import java.util.function.BiFunction;
+import static java.util.Objects.requireNonNull;
+
 import static io.redoubt.server.command.Family.exactly;
 import static io.redoubt.server.command.Flag.LOADING;
 import static io.redoubt.server.command.Flag.STALE;
@@ -13,13 +18,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** OBJECT: how a value is held. Values are never shared, and accesses are not tracked. */
+/** OBJECT: how a value is held. Values are never shared, and uses are those that the leader has seen. */
 public final class ObjectCommands {
-  private static final String NO_IDLE_TIME = "ERR Idle time is not tracked by this server";
-  private static final String NO_FREQUENCY =
-      "ERR An LFU maxmemory policy is not selected, access frequency not tracked. Please note that"
-          + " when switching between policies at runtime LRU and LFU data will take some time to"
-          + " adjust.";
+  private static final String SWITCHING = " Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.";
+  private static final String NO_IDLE_TIME = "ERR An LFU maxmemory policy is selected, idle time not tracked." + SWITCHING;
+  private static final String NO_FREQUENCY = "ERR An LFU maxmemory policy is not selected, access frequency not tracked." + SWITCHING;
 
   private static final Reply HELP =
       Reply.array(
@@ -28,9 +31,9 @@ public final class ObjectCommands {
           ENCODING <key>
               The name of the form in which the key's value is held.
           FREQ <key>
-              An error if the key exists: accesses are not counted.
+              How often the key is used, on a logarithmic scale. Needs an LFU policy.
           IDLETIME <key>
-              An error if the key exists: accesses are not timed.
+              The seconds since the key was last used. Needs a policy other than LFU.
           REFCOUNT <key>
               1 if the key exists: values are never shared.
           HELP
@@ -42,10 +45,10 @@ public final class ObjectCommands {
 
   public static final List<Command> ROWS =
       List.of(
-          describe("encoding", value -> Reply.text(value.encoding())),
-          describe("refcount", value -> Reply.ONE),
-          describe("idletime", value -> new Reply.Refusal(NO_IDLE_TIME)),
-          describe("freq", value -> new Reply.Refusal(NO_FREQUENCY)),
+          describe("encoding", (context, key) -> Reply.text(requireNonNull(context.db().find(key)).encoding())),
+          describe("refcount", (context, key) -> Reply.ONE),
+          describe("idletime", ObjectCommands::idleTime),
+          describe("freq", ObjectCommands::frequency),
           GENERIC.gathered(
               "object|help",
               exactly(2),
@@ -56,14 +59,19 @@ public final class ObjectCommands {
 
   private ObjectCommands() {}
 
-  private static Command describe(String subcommand, Function<Value, Reply> description) {
+  private static Reply idleTime(Context context, Bytes key) {
+    return context.limits().policy().countsAccesses() ? new Reply.Refusal(NO_IDLE_TIME) : Reply.of(context.db().useOf(key).idleMillis() / 1000);
+  }
+
+  private static Reply frequency(Context context, Bytes key) {
+    return context.limits().policy().countsAccesses() ? Reply.of(context.db().useOf(key).frequency()) : new Reply.Refusal(NO_FREQUENCY);
+  }
+
+  private static Command describe(String subcommand, BiFunction<Context, Bytes, Reply> description) {
     return GENERIC.read(
         "object|" + subcommand,
         exactly(3),
         keyAt(2),
-        (context, args) -> {
-          Value value = context.db().find(args.get(2));
-          return value == null ? Reply.NIL : description.apply(value);
-        });
+        (context, args) -> context.db().contains(args.get(2)) ? description.apply(context, args.get(2)) : Reply.NIL);
   }
 }

@@ -66,8 +66,8 @@ public final class StringCommands {
     context.reserveScratch((long) args.size() * Reply.OVERHEAD_BYTES);
     List<Reply> values = new ArrayList<>(args.size() - 1);
     for (int i = 1; i < args.size(); i++) {
-      Value value = context.db().find(args.get(i));
-      values.add(value instanceof StringValue string ? context.bulk(string) : Reply.NIL);
+      Value value = context.db().use(args.get(i));
+ values.add(value instanceof StringValue string ? context.bulk(string) : Reply.NIL);
     }
     return Reply.array(values);
   }

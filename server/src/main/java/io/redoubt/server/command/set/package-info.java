@@ -1,0 +1,5 @@
+/** The commands of the Set type. */
+@NullMarked
+package io.redoubt.server.command.set;
+
+import org.jspecify.annotations.NullMarked;
