@@ -138,7 +138,10 @@ public final class Node implements AutoCloseable {
     try {
       profile.putAllSettings(Settings.parse(config.settings()));
     } catch (CommandException e) {
-      throw new StartupException("An option is not valid " + String.valueOf(e.getMessage()).replace("ERR CONFIG SET failed ", ""), e);
+      throw new StartupException(
+          "An option is not valid "
+              + String.valueOf(e.getMessage()).replace("ERR CONFIG SET failed ", ""),
+          e);
     }
     return new MemberOptions(
         profile.build(),

@@ -80,9 +80,9 @@ public sealed interface Reply {
   record Int(long value) implements Reply {}
 
   /** A floating-point number as Redis prints it. RESP2 sends it as a bulk string. */
- record Real(Bytes text) implements Reply {}
+  record Real(Bytes text) implements Reply {}
 
-/** A binary string. */
+  /** A binary string. */
   record Bulk(Bytes bytes) implements Reply {}
 
   /** Text for people to read, such as INFO. RESP2 sends it as a bulk string. */

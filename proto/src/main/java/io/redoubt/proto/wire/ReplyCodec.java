@@ -44,8 +44,8 @@ public final class ReplyCodec {
       out.octet(tagOf(aggregate.shape())).varint(aggregate.items().size());
       aggregate.items().forEach(item -> pack(item, out));
     } else if (reply instanceof Reply.Real real) {
- out.octet(',').sized(real.text());
-} else if (reply instanceof Reply.Status status) {
+      out.octet(',').sized(real.text());
+    } else if (reply instanceof Reply.Status status) {
       packText('+', status.text(), out);
     } else if (reply instanceof Reply.Refusal refusal) {
       packText('-', refusal.text(), out);
@@ -66,7 +66,7 @@ public final class ReplyCodec {
       case ARRAY -> '*';
       case SET -> '~';
       case MAP -> '%';
- case PAIRS -> 'P';
+      case PAIRS -> 'P';
     };
   }
 
@@ -90,8 +90,8 @@ public final class ReplyCodec {
       case '~' -> Reply.set(unpackItems(in, depth));
       case '%' -> Reply.map(unpackItems(in, depth));
       case 'P' -> Reply.pairs(unpackItems(in, depth));
- case ',' -> new Reply.Real(in.sized());
- case '+' -> new Reply.Status(in.sized().latin1());
+      case ',' -> new Reply.Real(in.sized());
+      case '+' -> new Reply.Status(in.sized().latin1());
       case '-' -> new Reply.Refusal(in.sized().latin1());
       case '=' -> new Reply.Verbatim(in.sized());
       case 'D' -> new Reply.Failure(Reply.Code.CLUSTERDOWN, in.sized().latin1());

@@ -19,8 +19,8 @@ public final class Results {
     } else if (reply instanceof Reply.Verbatim verbatim) {
       result.setBulk(toByteString(verbatim.bytes()));
     } else if (reply instanceof Reply.Real real) {
- result.setReal(real.text().latin1());
-} else if (reply instanceof Reply.Int number) {
+      result.setReal(real.text().latin1());
+    } else if (reply instanceof Reply.Int number) {
       result.setInteger(number.value());
     } else if (reply instanceof Reply.Status status) {
       result.setStatus(readable(status.text()));
@@ -51,7 +51,7 @@ public final class Results {
       case NIL -> Reply.NIL;
       case STATUS -> new Reply.Status(result.getStatusBytes().toString(ISO_8859_1));
       case REAL -> new Reply.Real(Bytes.utf8(result.getReal()));
- case INTEGER -> Reply.of(result.getInteger());
+      case INTEGER -> Reply.of(result.getInteger());
       case BULK -> Reply.bulk(toBytes(result.getBulk()));
       case ARRAY -> Reply.array(toReplies(result.getArray()));
       case SET -> Reply.set(toReplies(result.getSet()));

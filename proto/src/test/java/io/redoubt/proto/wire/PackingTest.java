@@ -55,7 +55,8 @@ class PackingTest {
             Arbitraries.of(Reply.OK, Reply.Nil.BULK, Reply.Nil.ARRAY),
             Arbitraries.longs().map(Reply.Int::new),
             bytes.map(Reply.Bulk::new),
-            bytes.map(Reply.Verbatim::new), bytes.map(Reply.Real::new),
+            bytes.map(Reply.Verbatim::new),
+            bytes.map(Reply.Real::new),
             text.map(Reply.Status::new),
             text.map(Reply.Refusal::new),
             Arbitraries.of(Reply.Code.class).map(code -> new Reply.Failure(code, "why")));

@@ -68,7 +68,9 @@ final class Info {
   CompletableFuture<Reply> report(Args args) {
     Set<Section> sections = requested(args);
     CompletableFuture<Optional<Admin.Usage>> usage =
-        sections.contains(Section.MEMORY) || sections.contains(Section.STATS) || sections.contains(Section.KEYSPACE)
+        sections.contains(Section.MEMORY)
+                || sections.contains(Section.STATS)
+                || sections.contains(Section.KEYSPACE)
             ? admin.usage().handle((totals, failure) -> Optional.ofNullable(totals))
             : completedFuture(Optional.empty());
     return usage.thenApply(
@@ -175,7 +177,7 @@ final class Info {
         .add("total_net_output_bytes", sinceReset(ClientStatistics::bytesWritten))
         .add("rejected_connections", sinceReset(ClientStatistics::rejected))
         .add("evicted_clients", sinceReset(ClientStatistics::evicted));
- usage.ifPresent(totals -> out.add("evicted_keys", totals.evictedKeys()));
+    usage.ifPresent(totals -> out.add("evicted_keys", totals.evictedKeys()));
   }
 
   private long sinceReset(ToLongFunction<ClientStatistics> counter) {

@@ -131,7 +131,10 @@ final class ServerOptions {
       description = "The cluster's memory limit (default: a safe share of the heap).")
   @Nullable Long maxMemory;
 
-  @Option(names = "--maxmemory-policy", paramLabel = "POLICY", description = "What to evict when memory is full, such as allkeys-lru (default: noeviction).")
+  @Option(
+      names = "--maxmemory-policy",
+      paramLabel = "POLICY",
+      description = "What to evict when memory is full, such as allkeys-lru (default: noeviction).")
   @Nullable String maxMemoryPolicy;
 
   @Option(
@@ -217,9 +220,9 @@ final class ServerOptions {
       settings.put("maxmemory", maxMemory.toString());
     }
     if (maxMemoryPolicy != null) {
- settings.put("maxmemory-policy", maxMemoryPolicy);
-}
-if (maxBulkLength != null) {
+      settings.put("maxmemory-policy", maxMemoryPolicy);
+    }
+    if (maxBulkLength != null) {
       settings.put("proto-max-bulk-len", maxBulkLength.toString());
     }
     return settings;

@@ -106,7 +106,8 @@ final class NodeAdmin implements Admin {
                 new Usage(
                     sums(reports, GroupReport::keys),
                     sums(reports, GroupReport::expiring),
-                    reports.stream().mapToLong(GroupReport::usedBytes).sum(), reports.stream().mapToLong(GroupReport::evictedKeys).sum()));
+                    reports.stream().mapToLong(GroupReport::usedBytes).sum(),
+                    reports.stream().mapToLong(GroupReport::evictedKeys).sum()));
   }
 
   private static List<Long> sums(

@@ -1,13 +1,12 @@
 package io.redoubt.server.cluster;
 
 import io.redoubt.proto.wire.Bytes;
+import io.redoubt.server.cluster.v1.ClusterState;
 import io.redoubt.server.value.Decimals;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-
-import io.redoubt.server.cluster.v1.ClusterState;
 
 /**
  * A cluster-wide setting.
@@ -26,22 +25,36 @@ record Setting(List<String> names, String defaultValue, UnaryOperator<String> pa
   }
 
   static Setting bytes(long defaultValue, long min, long max, String... names) {
-    return number(defaultValue, min, max, MemorySizes::parse, "argument must be a memory value", names);
+    return number(
+        defaultValue, min, max, MemorySizes::parse, "argument must be a memory value", names);
   }
 
   static Setting integer(long defaultValue, long min, long max, String... names) {
     return number(
-        defaultValue, min, max, typed -> Decimals.parseLong(Bytes.utf8(typed)), "argument couldn't be parsed into an integer", names);
+        defaultValue,
+        min,
+        max,
+        typed -> Decimals.parseLong(Bytes.utf8(typed)),
+        "argument couldn't be parsed into an integer",
+        names);
   }
 
-  private static Setting number(long defaultValue, long min, long max, Function<String, OptionalLong> read, String unreadable, String... names) {
+  private static Setting number(
+      long defaultValue,
+      long min,
+      long max,
+      Function<String, OptionalLong> read,
+      String unreadable,
+      String... names) {
     return new Setting(
         List.of(names),
         Long.toString(defaultValue),
         typed -> {
-          long number = read.apply(typed).orElseThrow(() -> new IllegalArgumentException(unreadable));
+          long number =
+              read.apply(typed).orElseThrow(() -> new IllegalArgumentException(unreadable));
           if (number < min || number > max) {
-            throw new IllegalArgumentException("argument must be between " + min + " and " + max + " inclusive");
+            throw new IllegalArgumentException(
+                "argument must be between " + min + " and " + max + " inclusive");
           }
           return Long.toString(number);
         });

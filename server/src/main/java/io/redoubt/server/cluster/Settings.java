@@ -1,12 +1,5 @@
 package io.redoubt.server.cluster;
 
-import io.redoubt.server.keyspace.EvictionPolicy;
-import io.redoubt.server.value.EncodingLimits;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.List;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.slot.Slots;
@@ -14,25 +7,42 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.cluster.v1.ClusterState;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Limits;
+import io.redoubt.server.keyspace.EvictionPolicy;
 import io.redoubt.server.machine.GroupConfig;
+import io.redoubt.server.value.EncodingLimits;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The cluster-wide settings, and the share of them that each group gets. */
 public final class Settings {
   private static final Setting MAX_MEMORY = Setting.bytes(0, 0, Long.MAX_VALUE, "maxmemory");
-  private static final Setting MAX_BULK = Setting.bytes(512 << 20, 1 << 20, 512 << 20, "proto-max-bulk-len");
+  private static final Setting MAX_BULK =
+      Setting.bytes(512 << 20, 1 << 20, 512 << 20, "proto-max-bulk-len");
   private static final Setting POLICY =
-      new Setting(List.of("maxmemory-policy"), EvictionPolicy.NOEVICTION.setting(), typed -> policy(typed).setting());
+      new Setting(
+          List.of("maxmemory-policy"),
+          EvictionPolicy.NOEVICTION.setting(),
+          typed -> policy(typed).setting());
   private static final EncodingLimits USUAL = EncodingLimits.DEFAULT;
 
   /** In the order of the components of {@link EncodingLimits}. */
   private static final List<Setting> ENCODING_LIMITS =
       List.of(
-          Setting.integer(USUAL.listSize(), Integer.MIN_VALUE, Integer.MAX_VALUE, "list-max-listpack-size", "list-max-ziplist-size", "list-max-ziplist-entries"),
+          Setting.integer(
+              USUAL.listSize(),
+              Integer.MIN_VALUE,
+              Integer.MAX_VALUE,
+              "list-max-listpack-size",
+              "list-max-ziplist-size",
+              "list-max-ziplist-entries"),
           length(USUAL.listValue(), "list-max-listpack-value", "list-max-ziplist-value"),
           count(USUAL.hashEntries(), "hash-max-listpack-entries", "hash-max-ziplist-entries"),
           length(USUAL.hashValue(), "hash-max-listpack-value", "hash-max-ziplist-value"),
@@ -65,8 +75,13 @@ public final class Settings {
 
   private static EvictionPolicy policy(String typed) {
     return EvictionPolicy.ofSetting(Bytes.utf8(typed))
-        .orElseThrow(() -> new IllegalArgumentException("argument(s) must be one of the following: "
-            + Arrays.stream(EvictionPolicy.values()).map(EvictionPolicy::setting).collect(Collectors.joining(", "))));
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "argument(s) must be one of the following: "
+                        + Arrays.stream(EvictionPolicy.values())
+                            .map(EvictionPolicy::setting)
+                            .collect(Collectors.joining(", "))));
   }
 
   /** Checks values as typed, and gives them as stored. Throws {@link CommandException}. */
@@ -78,7 +93,11 @@ public final class Settings {
           try {
             parsed.put(setting.name(), setting.parse().apply(value));
           } catch (IllegalArgumentException e) {
-            throw new CommandException("ERR CONFIG SET failed (possibly related to argument '" + name + "') - " + e.getMessage());
+            throw new CommandException(
+                "ERR CONFIG SET failed (possibly related to argument '"
+                    + name
+                    + "') - "
+                    + e.getMessage());
           }
         });
     return parsed;
@@ -102,9 +121,19 @@ public final class Settings {
     long memory = maxMemory(state) / state.getMap().getGroupsCount();
     long transit = (long) (TRANSIT_SHARE_OF_HEAP * heapPerGroup(state));
     Iterator<Setting> limits = ENCODING_LIMITS.iterator();
-    EncodingLimits encodings = EncodingLimits.of(() -> (int) Math.min(Long.parseLong(limits.next().in(state)), Integer.MAX_VALUE));
+    EncodingLimits encodings =
+        EncodingLimits.of(
+            () -> (int) Math.min(Long.parseLong(limits.next().in(state)), Integer.MAX_VALUE));
     int maxBulk = Integer.parseInt(MAX_BULK.in(state));
-    return new GroupConfig(new Limits(state.getMap().getVersion(), memory, transit, maxBulk, policy(POLICY.in(state)), encodings), slots);
+    return new GroupConfig(
+        new Limits(
+            state.getMap().getVersion(),
+            memory,
+            transit,
+            maxBulk,
+            policy(POLICY.in(state)),
+            encodings),
+        slots);
   }
 
   /** What was asked for, but never more than the smallest heap can hold. 0 asks for that much. */

@@ -23,6 +23,9 @@ public record Command(
 
   public Command {
     flags = flags.isEmpty() ? EnumSet.noneOf(Flag.class) : EnumSet.copyOf(flags);
+    if (keys.countAt() > 0) {
+      flags.add(Flag.MOVABLEKEYS);
+    }
   }
 
   public boolean is(Flag flag) {

@@ -23,6 +23,13 @@ public final class CommandException extends RuntimeException {
     return new CommandException("ERR wrong number of arguments for '" + command + "' command");
   }
 
+  public static CommandException crossesGroups(String command) {
+    return new CommandException(
+        "ERR the keys of '"
+            + command
+            + "' are in different groups; give them a common hash tag, as in {user}:a and {user}:b");
+  }
+
   public static CommandException outOfMemory() {
     return new CommandException("OOM command not allowed when used memory > 'maxmemory'.");
   }

@@ -1,25 +1,27 @@
 package io.redoubt.server.command;
 
-import io.redoubt.proto.wire.Bytes;
-import io.redoubt.server.value.Encodings;
-
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.keyspace.Database;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.keyspace.WrongTypeException;
+import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.StringValue;
+import java.util.BitSet;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** All that a data command may see. For a write, all of it comes from the log. */
 public final class Context {
-  private static final Reply AWAITS_EVICTION = new Reply.Failure(Reply.Code.TRYAGAIN, "Keys have to be evicted first");
+  private static final Reply AWAITS_EVICTION =
+      new Reply.Failure(Reply.Code.TRYAGAIN, "Keys have to be evicted first");
 
-private final Keyspace keyspace;
+  private final Keyspace keyspace;
   private final Limits limits;
+  private final BitSet slots;
   private final RandomGenerator random;
   private int database;
   private long scratchBytes;
@@ -34,7 +36,8 @@ private final Keyspace keyspace;
     }
   }
 
-  public Context(Keyspace keyspace, Limits limits, RandomGenerator random) {
+  public Context(Keyspace keyspace, Limits limits, BitSet slots, RandomGenerator random) {
+    this.slots = slots;
     this.keyspace = keyspace;
     this.limits = limits;
     this.random = random;
@@ -52,8 +55,8 @@ private final Keyspace keyspace;
     } catch (CommandException refusal) {
       return refusal.reply();
     } catch (NeedsEviction full) {
- return AWAITS_EVICTION;
-} catch (WrongTypeException wrongType) {
+      return AWAITS_EVICTION;
+    } catch (WrongTypeException wrongType) {
       return new Reply.Refusal(requireNonNull(wrongType.getMessage()));
     }
   }
@@ -61,6 +64,11 @@ private final Keyspace keyspace;
   /** The database that the client selected. */
   public Database db() {
     return keyspace.database(database);
+  }
+
+  /** The keys in a command's row are checked already. Check any other, such as one SORT makes. */
+  public boolean owns(Bytes key) {
+    return slots.get(keyspace.slotOf(key));
   }
 
   public int databaseNumber() {
@@ -119,7 +127,9 @@ private final Keyspace keyspace;
     }
   }
 
-  /** An element of a collection, or nil, as part of a reply. It can refuse, as {@link #bulk} can. */
+  /**
+   * An element of a collection, or nil, as part of a reply. It can refuse, as {@link #bulk} can.
+   */
   public Reply element(@Nullable Bytes element) {
     reserveScratch(2L * Reply.OVERHEAD_BYTES + (element == null ? 0 : element.length()));
     return Reply.bulk(element);

@@ -1,15 +1,14 @@
 package io.redoubt.server.command;
 
-import io.redoubt.server.command.hash.HashCommands;
-import io.redoubt.server.command.list.ListCommands;
-import io.redoubt.server.command.set.SetCommands;
-import io.redoubt.server.command.zset.SortedSetCommands;
-
 import io.redoubt.server.command.bitmap.BitmapCommands;
+import io.redoubt.server.command.hash.HashCommands;
 import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.command.key.KeyCommands;
 import io.redoubt.server.command.key.ObjectCommands;
+import io.redoubt.server.command.list.ListCommands;
+import io.redoubt.server.command.set.SetCommands;
 import io.redoubt.server.command.string.StringCommands;
+import io.redoubt.server.command.zset.SortedSetCommands;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,7 +19,11 @@ public final class DataCommands {
           Stream.of(
                   StringCommands.ROWS,
                   BitmapCommands.ROWS,
-                  ListCommands.ROWS, HashCommands.ROWS, SetCommands.ROWS, SortedSetCommands.ROWS, KeyCommands.ROWS,
+                  ListCommands.ROWS,
+                  HashCommands.ROWS,
+                  SetCommands.ROWS,
+                  SortedSetCommands.ROWS,
+                  KeyCommands.ROWS,
                   ObjectCommands.ROWS,
                   DatabaseCommands.ROWS)
               .flatMap(List::stream)

@@ -16,5 +16,7 @@ public enum Flag {
   FAST,
   /** Works before AUTH. */
   NO_AUTH,
-  ALLOW_BUSY
+  ALLOW_BUSY,
+  /** Which arguments are keys depends on other arguments. */
+  MOVABLEKEYS
 }

@@ -11,10 +11,22 @@ import io.redoubt.server.value.EncodingLimits;
  * @param transitBytes what one reply may take, and also all large commands being staged
  * @param maxStringBytes {@code proto-max-bulk-len}
  */
-public record Limits(long version, long memoryBytes, long transitBytes, int maxStringBytes, EvictionPolicy policy, EncodingLimits encodings) {
+public record Limits(
+    long version,
+    long memoryBytes,
+    long transitBytes,
+    int maxStringBytes,
+    EvictionPolicy policy,
+    EncodingLimits encodings) {
   /** With no eviction, and the default encodings. */
   public Limits(long version, long memoryBytes, long transitBytes, int maxStringBytes) {
-    this(version, memoryBytes, transitBytes, maxStringBytes, EvictionPolicy.NOEVICTION, EncodingLimits.DEFAULT);
+    this(
+        version,
+        memoryBytes,
+        transitBytes,
+        maxStringBytes,
+        EvictionPolicy.NOEVICTION,
+        EncodingLimits.DEFAULT);
   }
 
   public Limits withTransitBytes(long bytes) {

@@ -6,15 +6,17 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When each key was last used, and how often. These stamps are the one part of an item that changes.
- * They are local to a replica, absent from snapshots, and no write depends on them.
+ * When each key was last used, and how often. These stamps are the one part of an item that
+ * changes. They are local to a replica, absent from snapshots, and no write depends on them.
  *
- * <p>The count is Redis's: it starts at 5, grows ever more slowly, and falls by one each idle minute.
+ * <p>The count is Redis's: it starts at 5, grows ever more slowly, and falls by one each idle
+ * minute.
  */
 public final class Accesses {
   static final int BYTES = Integer.BYTES + 1;
 
-  private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int TIME_OFFSET = 1;
   private static final int COUNT_OFFSET = TIME_OFFSET + Integer.BYTES;
   private static final int TICK_MILLIS = 10;
@@ -43,7 +45,9 @@ public final class Accesses {
 
   void touch(Object item) {
     int count = frequency(item);
-    boolean grows = count < MAX_COUNT && nextNoise() % (Math.max(count - FIRST_COUNT, 0) * GROWTH_DAMPING + 1) == 0;
+    boolean grows =
+        count < MAX_COUNT
+            && nextNoise() % (Math.max(count - FIRST_COUNT, 0) * GROWTH_DAMPING + 1) == 0;
     stamp(item, 0, grows ? count + 1 : count);
   }
 
@@ -54,11 +58,13 @@ public final class Accesses {
   }
 
   long idleMillis(Object item) {
-    return Integer.toUnsignedLong(tick - (int) INTS.get(Items.head(item), TIME_OFFSET)) * TICK_MILLIS;
+    return Integer.toUnsignedLong(tick - (int) INTS.get(Items.head(item), TIME_OFFSET))
+        * TICK_MILLIS;
   }
 
   int frequency(Object item) {
-    return (int) Math.max(0, (Items.head(item)[COUNT_OFFSET] & 0xff) - idleMillis(item) / DECAY_MILLIS);
+    return (int)
+        Math.max(0, (Items.head(item)[COUNT_OFFSET] & 0xff) - idleMillis(item) / DECAY_MILLIS);
   }
 
   /** Marsaglia's xorshift. Nothing that is replicated sees it. */

@@ -24,7 +24,7 @@ public final class Changes {
 
     void putChunk(long storeId, long valueId, long number, Bytes chunk);
 
- void removeChunk(long storeId, long valueId, long number);
+    void removeChunk(long storeId, long valueId, long number);
   }
 
   record RemovedKey(long position, Bytes key) {}
@@ -63,13 +63,18 @@ public final class Changes {
     Value value = Items.value(item);
     sink.putKey(storeId, position, Items.key(item), Items.deadline(item), value, valueId);
     if (value instanceof ChunkedValue chunked) {
-      chunked.saveChangedChunks(new ChunkedValue.ChunkSink() {
-        @Override
-        public void put(long number, Bytes chunk) { sink.putChunk(storeId, valueId, number, chunk); }
+      chunked.saveChangedChunks(
+          new ChunkedValue.ChunkSink() {
+            @Override
+            public void put(long number, Bytes chunk) {
+              sink.putChunk(storeId, valueId, number, chunk);
+            }
 
-        @Override
-        public void remove(long number) { sink.removeChunk(storeId, valueId, number); }
-      });
+            @Override
+            public void remove(long number) {
+              sink.removeChunk(storeId, valueId, number);
+            }
+          });
     }
   }
 }

@@ -1,12 +1,11 @@
 package io.redoubt.server.keyspace;
 
-import io.redoubt.server.value.CollectionValue;
-
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.value.ChunkedValue;
+import io.redoubt.server.value.CollectionValue;
 import io.redoubt.server.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +78,8 @@ public final class Database {
   /** How a key that is present has been used on this replica. */
   public Accesses.Use useOf(Bytes key) {
     Object item = requireNonNull(liveItem(key));
-    return new Accesses.Use(keyspace.accesses().idleMillis(item), keyspace.accesses().frequency(item));
+    return new Accesses.Use(
+        keyspace.accesses().idleMillis(item), keyspace.accesses().frequency(item));
   }
 
   public void setUse(Bytes key, Accesses.Use use) {
@@ -107,7 +107,10 @@ public final class Database {
     return item == null ? 0 : Items.footprint(item);
   }
 
-  /** Stores a value that is new, or that {@link #edit} gave for this key. An empty collection removes the key. */
+  /**
+   * Stores a value that is new, or that {@link #edit} gave for this key. An empty collection
+   * removes the key.
+   */
   public void put(Bytes key, Value value, long deadline) {
     if (value instanceof CollectionValue collection && collection.size() == 0) {
       remove(key);
@@ -226,8 +229,11 @@ public final class Database {
   }
 
   /** Evicts what the policy allows at a position that a {@link VictimSweep} picked. */
- public void evictAt(long position, EvictionPolicy policy) {
-    List<Object> victims = store.itemsAt(position).stream().filter(item -> policy.allows(Items.deadline(item))).toList();
+  public void evictAt(long position, EvictionPolicy policy) {
+    List<Object> victims =
+        store.itemsAt(position).stream()
+            .filter(item -> policy.allows(Items.deadline(item)))
+            .toList();
     victims.forEach(item -> discard(Items.key(item), item));
     keyspace.evictedKeys += victims.size();
   }
@@ -286,7 +292,7 @@ public final class Database {
     long before = store.footprint();
     Object replaced = store.put(keyspace.positions.of(key), key, item);
     keyspace.accesses().stored(item, replaced);
- keyspace.changed(key, store.footprint() - before);
+    keyspace.changed(key, store.footprint() - before);
     if (replaced != null && valueId(replaced) != valueId) {
       dropChunks(replaced);
     }

@@ -18,8 +18,6 @@ public final class ExpirySweep {
 
   private int place;
 
-  
-
   /** The keys that one pass found, and whether it ran out of budget. */
   public static final class Pass {
     private final List<KeyPlace> keys = new ArrayList<>();

@@ -1,22 +1,22 @@
 package io.redoubt.server.keyspace;
 
-import io.redoubt.server.value.ValueCodec;
-
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.value.ChunkedValue;
-import io.redoubt.server.value.FlatString;
 import io.redoubt.server.value.IntString;
 import io.redoubt.server.value.Value;
+import io.redoubt.server.value.ValueCodec;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * What the key table holds for one key. Apart from its {@link Accesses} stamps, an item never changes. It is a {@code byte[]} with the key,
- * the deadline and a small value, or a {@link Boxed}. It has no wrapper class, which would cost 16
- * bytes a key.
+ * What the key table holds for one key. Apart from its {@link Accesses} stamps, an item never
+ * changes. It is a {@code byte[]} with the key, the deadline and a small value, or a {@link Boxed}.
+ * It has no wrapper class, which would cost 16 bytes a key.
  *
- * <pre>tag and flags | stamps | key length (1, or 4 if LONG_KEY) | key | deadline (8, if EXPIRES) | value</pre>
+ * <pre>
+ * tag and flags | stamps | key length (1, or 4 if LONG_KEY) | key | deadline (8, if EXPIRES) | value
+ * </pre>
  */
 final class Items {
   private static final VarHandle INTS =
@@ -101,7 +101,7 @@ final class Items {
     int start =
         keyStart(packed) + keyLength(packed) + ((packed[0] & EXPIRES) == 0 ? 0 : Long.BYTES);
     int tag = packed[0] & TAG_MASK;
- if (tag == ValueCodec.INT) {
+    if (tag == ValueCodec.INT) {
       return new IntString((long) LONGS.get(packed, start));
     }
     return ValueCodec.flatValue(tag, Bytes.wrap(packed, start, packed.length - start));
@@ -121,6 +121,8 @@ final class Items {
   }
 
   private static int keyLength(byte[] head) {
-    return (head[0] & LONG_KEY) == 0 ? head[KEY_LENGTH_OFFSET] : (int) INTS.get(head, KEY_LENGTH_OFFSET);
+    return (head[0] & LONG_KEY) == 0
+        ? head[KEY_LENGTH_OFFSET]
+        : (int) INTS.get(head, KEY_LENGTH_OFFSET);
   }
 }

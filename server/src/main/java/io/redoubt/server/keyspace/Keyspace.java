@@ -22,9 +22,9 @@ public final class Keyspace {
 
   final Positions positions;
   long evictedKeys;
- private final SipHash hasher;
- private final Accesses accesses = new Accesses();
- private final Prefetcher prefetcher;
+  private final SipHash hasher;
+  private final Accesses accesses = new Accesses();
+  private final Prefetcher prefetcher;
   private final Database[] databases = new Database[Invocation.DATABASES];
   private final long[] slotChangedAt = new long[Slots.COUNT];
   private List<Long> droppedStoreIds = new ArrayList<>();
@@ -59,7 +59,7 @@ public final class Keyspace {
   /** Creates empty databases. To restore, fill them by {@link Database#restore}. */
   public Keyspace(SipHash hasher, Layout layout) {
     this.hasher = hasher;
-positions = new Positions(hasher);
+    positions = new Positions(hasher);
     prefetcher = new Prefetcher(positions, databases);
     lastId = layout.lastId();
     Arrays.setAll(databases, i -> new Database(this, new ItemStore(layout.storeIds().get(i))));
@@ -69,7 +69,7 @@ positions = new Positions(hasher);
   public void beginEntry(long index, long time) {
     logIndex = index;
     logTime = time;
- accesses.advanceTo(time);
+    accesses.advanceTo(time);
     now = time;
     unreadClock = null;
     applying = true;
@@ -104,14 +104,20 @@ positions = new Positions(hasher);
     return logIndex;
   }
 
-  public SipHash hasher() { return hasher; }
+  public SipHash hasher() {
+    return hasher;
+  }
 
-  public Accesses accesses() { return accesses; }
+  public Accesses accesses() {
+    return accesses;
+  }
 
   /** Since this replica last loaded a snapshot. */
- public long evictedKeys() { return evictedKeys; }
+  public long evictedKeys() {
+    return evictedKeys;
+  }
 
-public boolean hasVictimFor(EvictionPolicy policy) {
+  public boolean hasVictimFor(EvictionPolicy policy) {
     return Arrays.stream(databases).anyMatch(policy::hasVictimIn);
   }
 

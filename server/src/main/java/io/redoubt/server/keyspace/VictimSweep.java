@@ -71,7 +71,8 @@ public final class VictimSweep {
         switch (policy) {
           case ALLKEYS_LRU, VOLATILE_LRU -> accesses.idleMillis(item);
           // The rarest first, and of those the longest unused.
-          case ALLKEYS_LFU, VOLATILE_LFU -> accesses.idleMillis(item) - ((long) accesses.frequency(item) << 40);
+          case ALLKEYS_LFU, VOLATILE_LFU ->
+              accesses.idleMillis(item) - ((long) accesses.frequency(item) << 40);
           case VOLATILE_TTL -> -Items.deadline(item);
           default -> accesses.nextNoise();
         };

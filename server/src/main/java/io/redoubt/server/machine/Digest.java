@@ -1,6 +1,5 @@
 package io.redoubt.server.machine;
 
-import io.redoubt.server.value.CollectionValue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hasher;
@@ -8,6 +7,7 @@ import com.google.common.hash.Hashing;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.server.keyspace.Keyspace;
+import io.redoubt.server.value.CollectionValue;
 import io.redoubt.server.value.StringValue;
 import io.redoubt.server.value.Value;
 import java.util.HexFormat;

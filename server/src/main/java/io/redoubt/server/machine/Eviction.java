@@ -19,13 +19,11 @@ final class Eviction {
   private final VictimSweep sweep = new VictimSweep();
 
   /** A hint for the leader, not replicated state. */
- private long roomWanted;
+  private long roomWanted;
 
   Eviction(Keyspace keyspace) {
     this.keyspace = keyspace;
   }
-
-  
 
   void wantRoom(long bytes) {
     roomWanted = Math.max(roomWanted, bytes);
@@ -37,7 +35,8 @@ final class Eviction {
 
   Step.Evict plan(Limits limits) {
     long target = target(limits);
-    return new Step.Evict(target, sweep.pick(keyspace, limits.policy(), keyspace.footprint() - target));
+    return new Step.Evict(
+        target, sweep.pick(keyspace, limits.policy(), keyspace.footprint() - target));
   }
 
   void apply(Step.Evict plan, Limits limits) {

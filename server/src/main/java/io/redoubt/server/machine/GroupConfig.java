@@ -1,12 +1,11 @@
 package io.redoubt.server.machine;
 
-import io.redoubt.server.keyspace.EvictionPolicy;
-import io.redoubt.server.value.EncodingLimits;
-
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.command.Limits;
+import io.redoubt.server.keyspace.EvictionPolicy;
+import io.redoubt.server.value.EncodingLimits;
 import java.util.BitSet;
 
 /**
@@ -25,12 +24,19 @@ public record GroupConfig(Limits limits, BitSet slots) {
   void packInto(Packer out) {
     out.varint(limits.version()).varint(limits.memoryBytes()).varint(limits.transitBytes());
     out.varint(limits.maxStringBytes()).sized(Bytes.utf8(limits.policy().name()));
- limits.encodings().components().forEach(out::zigzag);
- out.sized(Bytes.wrap(slots.toByteArray()));
+    limits.encodings().components().forEach(out::zigzag);
+    out.sized(Bytes.wrap(slots.toByteArray()));
   }
 
   static GroupConfig unpack(Unpacker in) {
-    Limits limits = new Limits(in.varint(), in.varint(), in.varint(), Math.toIntExact(in.varint()), EvictionPolicy.valueOf(in.sized().toString()), EncodingLimits.of(() -> Math.toIntExact(in.zigzag())));
+    Limits limits =
+        new Limits(
+            in.varint(),
+            in.varint(),
+            in.varint(),
+            Math.toIntExact(in.varint()),
+            EvictionPolicy.valueOf(in.sized().toString()),
+            EncodingLimits.of(() -> Math.toIntExact(in.zigzag())));
     return new GroupConfig(limits, BitSet.valueOf(in.sized().toArray()));
   }
 }

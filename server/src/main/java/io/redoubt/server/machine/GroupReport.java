@@ -23,7 +23,12 @@ import java.util.stream.IntStream;
  * @param expiring for each database, the keys that have a deadline
  */
 public record GroupReport(
-    long logIndex, long configVersion, long usedBytes, List<Long> keys, List<Long> expiring, long evictedKeys) {
+    long logIndex,
+    long configVersion,
+    long usedBytes,
+    List<Long> keys,
+    List<Long> expiring,
+    long evictedKeys) {
   /** The read that gives a report. Only state machines have its row, so no front end lists it. */
   public static final Args REQUEST = Args.ofText("redoubt.report");
 
@@ -44,7 +49,8 @@ public record GroupReport(
         Reply.of(context.limits().version()),
         Reply.of(keyspace.footprint()),
         forEachDatabase(keyspace, Database::size),
-        forEachDatabase(keyspace, Database::expiring), Reply.of(keyspace.evictedKeys()));
+        forEachDatabase(keyspace, Database::expiring),
+        Reply.of(keyspace.evictedKeys()));
   }
 
   private static Reply forEachDatabase(Keyspace keyspace, ToLongFunction<Database> figure) {
@@ -65,7 +71,8 @@ public record GroupReport(
         number(parts.get(1)),
         number(parts.get(2)),
         numbers(parts.get(3)),
-        numbers(parts.get(4)), number(parts.get(5)));
+        numbers(parts.get(4)),
+        number(parts.get(5)));
   }
 
   private static long number(Reply reply) {

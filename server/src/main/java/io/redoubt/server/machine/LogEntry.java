@@ -1,14 +1,12 @@
 package io.redoubt.server.machine;
 
-import io.redoubt.server.keyspace.KeyPlace;
-
 import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Unpacker;
-import io.redoubt.server.keyspace.ExpirySweep;
+import io.redoubt.server.keyspace.KeyPlace;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,9 +30,9 @@ public record LogEntry(long time, long seed, List<Step> steps) {
       return HEADER_BYTES + KEY_PLACE_BYTES * expire.keys().size();
     }
     if (step instanceof Step.Evict evict) {
- return HEADER_BYTES + KEY_PLACE_BYTES * evict.keys().size();
-}
-return HEADER_BYTES + (step instanceof Step.Configure ? Slots.COUNT / 4 : 0);
+      return HEADER_BYTES + KEY_PLACE_BYTES * evict.keys().size();
+    }
+    return HEADER_BYTES + (step instanceof Step.Configure ? Slots.COUNT / 4 : 0);
   }
 
   public byte[] pack() {
@@ -109,7 +107,7 @@ return HEADER_BYTES + (step instanceof Step.Configure ? Slots.COUNT / 4 : 0);
       case 'O' -> new Step.FromOrigin(new Request.Open(in.fixed64()));
       case 'C' -> new Step.FromOrigin(new Request.Close(in.fixed64()));
       case 'X' -> new Step.Expire(unpackKeys(in));
- case 'E' -> new Step.Evict(in.varint(), unpackKeys(in));
+      case 'E' -> new Step.Evict(in.varint(), unpackKeys(in));
       case 'I' -> new Step.EndIdleSessions(in.varint());
       case 'G' -> new Step.Configure(GroupConfig.unpack(in));
       default -> throw new MalformedException("a log entry has a step of unknown kind " + tag);

@@ -53,7 +53,7 @@ public final class Machine {
 
   private final Keyspace keyspace;
   private final Eviction eviction;
- private final Sessions sessions = new Sessions();
+  private final Sessions sessions = new Sessions();
   private GroupConfig config = GroupConfig.NONE;
 
   /**
@@ -70,7 +70,7 @@ public final class Machine {
 
   private Machine(Keyspace keyspace) {
     this.keyspace = keyspace;
- this.eviction = new Eviction(keyspace);
+    this.eviction = new Eviction(keyspace);
   }
 
   public Keyspace keyspace() {
@@ -113,11 +113,14 @@ public final class Machine {
       long room = config.limits().transitBytes() - sessions.weight();
       Context context =
           new Context(
-              keyspace, config.limits().withTransitBytes(Math.max(room, MIN_REPLY_BYTES)), random);
+              keyspace,
+              config.limits().withTransitBytes(Math.max(room, MIN_REPLY_BYTES)),
+              config.slots(),
+              random);
       Answer answer =
           sessions.write(batch, keyspace.now(), room, (commands, i) -> run(context, commands, i));
       eviction.wantRoom(context.roomWanted());
- sessions.shedAbove(config.limits().transitBytes() * 3 / 2 + 2 * Sessions.MAX_KEPT_WEIGHT);
+      sessions.shedAbove(config.limits().transitBytes() * 3 / 2 + 2 * Sessions.MAX_KEPT_WEIGHT);
       return answer;
     }
     if (request instanceof Request.Open open) {
@@ -134,8 +137,8 @@ public final class Machine {
           .keys()
           .forEach(key -> keyspace.database(key.database()).removeExpiredAt(key.position()));
     } else if (step instanceof Step.Evict evict) {
- eviction.apply(evict, config.limits());
-} else if (step instanceof Step.EndIdleSessions idle) {
+      eviction.apply(evict, config.limits());
+    } else if (step instanceof Step.EndIdleSessions idle) {
       sessions.usedBefore(idle.usedBefore()).forEach(sessions::close);
     } else if (step instanceof Step.Configure configure
         && configure.config().version() > config.version()) {
@@ -149,7 +152,8 @@ public final class Machine {
       Command command, int database, Args args, LongSupplier now, RandomGenerator random) {
     keyspace.beginRead(now);
     try {
-      return run(new Context(keyspace, config.limits(), random), command, database, args);
+      return run(
+          new Context(keyspace, config.limits(), config.slots(), random), command, database, args);
     } catch (AheadOfLogException e) {
       return null;
     } finally {
@@ -161,7 +165,7 @@ public final class Machine {
   public ReadBatch.Progress read(
       ReadBatch batch, LongSupplier now, RandomGenerator random, boolean onlyFast) {
     keyspace.beginRead(now);
-    Context context = new Context(keyspace, config.limits(), random);
+    Context context = new Context(keyspace, config.limits(), config.slots(), random);
     try {
       while (!batch.isDone()) {
         prefetch(batch.commands(), batch.answered());
@@ -212,22 +216,11 @@ public final class Machine {
 
   private Reply run(Context context, Command command, int database, Args args) {
     KeyRange keys = command.keys();
-    // Backwards, so that the keyspace still remembers the first key when the command asks for it.
-    boolean ownsAll = true;
-    for (int i = keys.isEmpty() ? -1 : keys.lastIn(args); i >= keys.first(); i--) {
-      if ((i - keys.first()) % keys.step() == 0
-          && !config.slots().get(keyspace.slotOf(args.get(i)))) {
-        if (i == keys.first()) {
-          return NOT_OWNED;
-        }
-        ownsAll = false;
+    int first = keys.firstIn(args);
+    for (int i = first; i != 0; i = keys.after(i, args)) {
+      if (!context.owns(args.get(i))) {
+        return i == first ? NOT_OWNED : CommandException.crossesGroups(command.name()).reply();
       }
-    }
-    if (!ownsAll) {
-      return new Reply.Refusal(
-          "ERR the keys of '"
-              + command.name()
-              + "' are in different groups; give them a common hash tag, as in {user}:a and {user}:b");
     }
     try {
       return context.run(command, database, args);

@@ -1,9 +1,7 @@
 package io.redoubt.server.machine;
 
-import io.redoubt.server.keyspace.KeyPlace;
-
 import io.redoubt.proto.origin.Request;
-import io.redoubt.server.keyspace.ExpirySweep;
+import io.redoubt.server.keyspace.KeyPlace;
 import java.util.List;
 
 /** One thing that a log entry tells the state machine to do. */
@@ -18,9 +16,9 @@ public sealed interface Step {
   record Expire(List<KeyPlace> keys) implements Step {}
 
   /** Evicts those keys, in order, until the data take no more than {@code targetBytes}. */
- record Evict(long targetBytes, List<KeyPlace> keys) implements Step {}
+  record Evict(long targetBytes, List<KeyPlace> keys) implements Step {}
 
-/** Ends the sessions last used before a log time. */
+  /** Ends the sessions last used before a log time. */
   record EndIdleSessions(long usedBefore) implements Step {}
 
   /** Takes on a configuration, unless a newer one is in force. */

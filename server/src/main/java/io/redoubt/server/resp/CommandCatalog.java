@@ -167,7 +167,7 @@ final class CommandCatalog {
     }
     Reply flags = entry.keyFlags();
     List<Reply> keys = new ArrayList<>();
-    for (int i = range.first(); i <= range.lastIn(command); i += range.step()) {
+    for (int i = range.firstIn(command); i != 0; i = range.after(i, command)) {
       Reply key = Reply.bulk(command.get(i));
       keys.add(withFlags ? Reply.array(key, flags) : key);
     }

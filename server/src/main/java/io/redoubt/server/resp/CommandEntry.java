@@ -24,7 +24,7 @@ record CommandEntry(Command row, List<CommandEntry> subcommands) {
         Reply.of(keys.step()),
         words(categories().stream().map(category -> "@" + category)),
         EMPTY_SET,
-        keys.isEmpty() ? EMPTY_SET : Reply.set(List.of(keySpec())),
+        Reply.set(keySpecs()),
         subcommands.isEmpty()
             ? EMPTY_SET
             : Reply.array(subcommands.stream().map(CommandEntry::info).toList()));
@@ -99,24 +99,44 @@ record CommandEntry(Command row, List<CommandEntry> subcommands) {
 
   private boolean isKey(int index) {
     KeyRange keys = row.keys();
-    return !keys.isEmpty()
+    return keys.first() > 0
         && index >= keys.first()
         && (keys.last() < 0 || index <= keys.last())
         && (index - keys.first()) % keys.step() == 0;
   }
 
-  private Reply keySpec() {
+  private List<Reply> keySpecs() {
+    List<Reply> specs = new ArrayList<>();
+    if (row.keys().first() > 0) {
+      specs.add(rangeSpec());
+    }
+    if (row.keys().countAt() > 0) {
+      Fields count =
+          new Fields()
+              .add("keynumidx", Reply.ZERO)
+              .add("firstkey", Reply.ONE)
+              .add("keystep", Reply.ONE);
+      specs.add(keySpec(row.keys().countAt(), search("keynum", count)));
+    }
+    return specs;
+  }
+
+  private Reply rangeSpec() {
     KeyRange keys = row.keys();
-    Fields begin = new Fields().add("index", Reply.of(keys.first()));
+
     Fields range =
         new Fields()
             .add("lastkey", Reply.of(keys.last() < 0 ? keys.last() : keys.last() - keys.first()))
             .add("keystep", Reply.of(keys.step()))
             .add("limit", Reply.ZERO);
+    return keySpec(keys.first(), search("range", range));
+  }
+
+  private Reply keySpec(int begin, Reply findKeys) {
     return new Fields()
         .add("flags", keyFlags())
-        .add("begin_search", search("index", begin))
-        .add("find_keys", search("range", range))
+        .add("begin_search", search("index", new Fields().add("index", Reply.of(begin))))
+        .add("find_keys", findKeys)
         .toReply();
   }
 

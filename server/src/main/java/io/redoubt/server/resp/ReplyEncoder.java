@@ -86,7 +86,7 @@ final class ReplyEncoder {
   private void aggregate(Reply.Aggregate aggregate, boolean resp3) {
     int count = aggregate.items().size();
     Reply.Shape shape = resp3 ? aggregate.shape() : Reply.Shape.ARRAY;
- switch (shape) {
+    switch (shape) {
       case ARRAY -> number('*', count);
       case SET -> number('~', count);
       case MAP -> number('%', count / 2);

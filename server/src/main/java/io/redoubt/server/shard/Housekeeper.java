@@ -1,21 +1,21 @@
 package io.redoubt.server.shard;
 
-import io.redoubt.server.machine.Machine;
-import java.util.function.Consumer;
-
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.redoubt.proto.origin.Answer;
 import io.redoubt.raft.RaftGroup;
 import io.redoubt.server.keyspace.ExpirySweep;
 import io.redoubt.server.machine.GroupConfig;
+import io.redoubt.server.machine.Machine;
 import io.redoubt.server.machine.Step;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
  * What a leader decides by its clock or its map, and then logs: the group's configuration, the
- * expiry of keys that nobody reads, eviction, and the end of idle sessions. The group's worker only.
+ * expiry of keys that nobody reads, eviction, and the end of idle sessions. The group's worker
+ * only.
  */
 final class Housekeeper {
   static final long INTERVAL_MILLIS = 100;
@@ -32,7 +32,7 @@ final class Housekeeper {
   private final Supplier<GroupConfig> wantedConfig;
   private final ExpirySweep sweep = new ExpirySweep();
   private boolean logging;
- private boolean evicting;
+  private boolean evicting;
   private long term;
   private long nextSessionCheckNanos;
 
@@ -51,7 +51,7 @@ final class Housekeeper {
 
   void run() {
     makeRoom();
- long servingTerm = group.servingTerm();
+    long servingTerm = group.servingTerm();
     if (servingTerm == 0 || logging) {
       return;
     }
@@ -78,12 +78,14 @@ final class Housekeeper {
     evicting = true;
     Step.Evict plan = replica.withMachine(Machine::planEviction);
     Consumer<Boolean> next =
-        again -> worker.execute(() -> {
-          evicting = false;
-          if (again) {
-            makeRoom();
-          }
-        });
+        again ->
+            worker.execute(
+                () -> {
+                  evicting = false;
+                  if (again) {
+                    makeRoom();
+                  }
+                });
     if (plan.keys().isEmpty()) {
       next.accept(true);
     } else {
@@ -101,11 +103,12 @@ final class Housekeeper {
 
   private void expireKeys() {
     ExpirySweep.Pass pass =
-        replica.withMachine(machine -> {
-  long now = replica.clock.getAsLong();
-  machine.keyspace().accesses().advanceTo(now);
-  return sweep.run(machine.keyspace(), now);
-});
+        replica.withMachine(
+            machine -> {
+              long now = replica.clock.getAsLong();
+              machine.keyspace().accesses().advanceTo(now);
+              return sweep.run(machine.keyspace(), now);
+            });
     if (!pass.keys().isEmpty()) {
       log(new Step.Expire(pass.keys()), pass.isCutShort());
     } else if (pass.isCutShort()) {

@@ -22,14 +22,15 @@ final class Replica implements StateMachine<List<Answer>> {
   private final SipHash hasher;
   private final SnapshotStore snapshots;
   private final Runnable onFull;
- private Machine machine;
+  private Machine machine;
   private volatile Figures figures = new Figures(0, 0, 0, 0, false);
 
   /** What can be told about the machine without its lock. */
-  record Figures(long logIndex, long configVersion, long keys, long usedBytes, boolean needsEviction) {}
+  record Figures(
+      long logIndex, long configVersion, long keys, long usedBytes, boolean needsEviction) {}
 
   Replica(SipHash hasher, SnapshotStore snapshots, Runnable onFull) {
- this.onFull = onFull;
+    this.onFull = onFull;
     this.hasher = hasher;
     this.snapshots = snapshots;
     this.machine = new Machine(hasher);
@@ -98,7 +99,13 @@ final class Replica implements StateMachine<List<Answer>> {
     clock.logReached(keyspace.logTime());
     figures =
         new Figures(
-            keyspace.logIndex(), machine.configVersion(), keyspace.size(), keyspace.footprint(), machine.needsEviction());
- if (figures.needsEviction()) { onFull.run(); }
+            keyspace.logIndex(),
+            machine.configVersion(),
+            keyspace.size(),
+            keyspace.footprint(),
+            machine.needsEviction());
+    if (figures.needsEviction()) {
+      onFull.run();
+    }
   }
 }

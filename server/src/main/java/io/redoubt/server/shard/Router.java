@@ -150,9 +150,8 @@ public final class Router implements Store {
 
   /** By the first key. The group refuses the command if it does not own the others too. */
   private int groupOf(Command command, Args args) {
-    return origins.length == 1 || command.keys().isEmpty()
-        ? 0
-        : slots.groupOf(Slots.of(args.get(command.keys().first())));
+    int first = origins.length == 1 ? 0 : command.keys().firstIn(args);
+    return first == 0 ? 0 : slots.groupOf(Slots.of(args.get(first)));
   }
 
   private class Routed extends Call {

@@ -135,10 +135,12 @@ public final class Shard implements Link, AutoCloseable {
   }
 
   private void full() {
- if (group.servingTerm() != 0) { onWorker(housekeeper::makeRoom); }
-}
+    if (group.servingTerm() != 0) {
+      onWorker(housekeeper::makeRoom);
+    }
+  }
 
-private void leaderChanged() {
+  private void leaderChanged() {
     configChanged();
     onLeaderChange.run();
   }

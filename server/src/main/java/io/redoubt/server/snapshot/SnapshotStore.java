@@ -130,7 +130,8 @@ public final class SnapshotStore implements AutoCloseable {
           long valueId = record.varint();
           Map<Long, Bytes> chunks =
               Objects.requireNonNullElse(chunksByValue.remove(valueId), Map.of());
-          database.restore(key.rest(), ValueCodec.unpack(record, chunks, hasher), deadline, valueId);
+          database.restore(
+              key.rest(), ValueCodec.unpack(record, chunks, hasher), deadline, valueId);
         }
       }
       // A block that fails its checksum ends the loop early, and shows only here.

@@ -1,14 +1,13 @@
 package io.redoubt.server.value;
 
-import io.redoubt.proto.wire.Packer;
-import java.util.function.BiConsumer;
-
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.MalformedException;
+import io.redoubt.proto.wire.Packer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 
 /**
  * A long or much-edited string, in chunks of 16 KiB. Growing it never copies more than one chunk,
@@ -109,7 +108,8 @@ public final class ChunkedString implements StringValue, ChunkedValue {
   }
 
   private Bytes usedPartOf(int number) {
-    return Bytes.wrap(chunks[number], 0, Math.min(chunks[number].length, length - number * CHUNK_BYTES));
+    return Bytes.wrap(
+        chunks[number], 0, Math.min(chunks[number].length, length - number * CHUNK_BYTES));
   }
 
   @Override

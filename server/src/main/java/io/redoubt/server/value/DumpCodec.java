@@ -58,7 +58,8 @@ public final class DumpCodec {
     int end = payload.length() - CHECKSUM_BYTES;
     return end > 0
         && payload.at(0) == (byte) VERSION
-        && new Unpacker(payload.slice(end, payload.length())).fixed64() == checksum(payload.slice(0, end));
+        && new Unpacker(payload.slice(end, payload.length())).fixed64()
+            == checksum(payload.slice(0, end));
   }
 
   /**

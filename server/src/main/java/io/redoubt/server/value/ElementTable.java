@@ -8,14 +8,13 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-import java.util.random.RandomGenerator;
-
 /**
- * The table behind large hashes, sets and sorted sets: strings to strings, by extendible hashing. It
- * grows and shrinks one small page at a time. Its pages never change, so a fork shares them all, the
- * views that it hands out stay valid, and each page is a chunk of a snapshot.
+ * The table behind large hashes, sets and sorted sets: strings to strings, by extendible hashing.
+ * It grows and shrinks one small page at a time. Its pages never change, so a fork shares them all,
+ * the views that it hands out stay valid, and each page is a chunk of a snapshot.
  *
  * <p>Entries are in order of hash, so a hash is a cursor that survives any change.
  */
@@ -99,10 +98,17 @@ public final class ElementTable {
       return old;
     }
     int from = old == null ? ~index : index;
-    page = page.splice(from, old == null ? from : from + 1, TablePage.of(hash, key, value), page.depth, generation);
+    page =
+        page.splice(
+            from,
+            old == null ? from : from + 1,
+            TablePage.of(hash, key, value),
+            page.depth,
+            generation);
     install(page, hash);
     size += old == null ? 1 : 0;
-    footprint += TablePage.footprint(key, value) - (old == null ? 0 : TablePage.footprint(key, old));
+    footprint +=
+        TablePage.footprint(key, value) - (old == null ? 0 : TablePage.footprint(key, old));
     if (page.size() > PAGE_ENTRIES && page.depth < HASH_BITS) {
       split(page, hash & -span(page));
     }
@@ -133,7 +139,9 @@ public final class ElementTable {
   /** Visits about {@code count} entries from any cursor on, and gives the next, or 0 at the end. */
   public long scan(long cursor, long count, BiConsumer<Bytes, Bytes> visitor) {
     long left = count;
-    for (int hash = cursor >= 0 && cursor < END ? (int) cursor : END; hash < END; hash = nextPageStart(hash)) {
+    for (int hash = cursor >= 0 && cursor < END ? (int) cursor : END;
+        hash < END;
+        hash = nextPageStart(hash)) {
       TablePage page = pageOf(hash);
       int from = page.lowerBound(hash);
       if (left < page.size() - from) {
@@ -194,7 +202,13 @@ public final class ElementTable {
     for (Unpacker in = new Unpacker(chunk); in.hasMore(); size++) {
       Bytes key = in.sized();
       Bytes value = in.sized();
-      page = page.splice(page.size(), page.size(), TablePage.of(hashOf(key), key, value), page.depth, generation);
+      page =
+          page.splice(
+              page.size(),
+              page.size(),
+              TablePage.of(hashOf(key), key, value),
+              page.depth,
+              generation);
       footprint += TablePage.footprint(key, value);
     }
     deepestPages += page.depth == depth ? 1 : 0;
@@ -214,7 +228,9 @@ public final class ElementTable {
   }
 
   private void mergeAround(int hash) {
-    for (TablePage page = pageOf(hash); page.depth > 0 && page.size() < MERGE_BELOW; page = pageOf(hash)) {
+    for (TablePage page = pageOf(hash);
+        page.depth > 0 && page.size() < MERGE_BELOW;
+        page = pageOf(hash)) {
       int start = hash & -(2 * span(page));
       TablePage low = pageOf(start);
       TablePage high = pageOf(start + span(page));

@@ -9,8 +9,17 @@ import java.util.function.IntSupplier;
  * @param listSize elements; or -1 to -5 for 4 to 64 KiB, in which case {@code listValue} is ignored
  */
 public record EncodingLimits(
-    int listSize, int listValue, int hashEntries, int hashValue, int intsetEntries, int setEntries, int setValue, int zsetEntries, int zsetValue) {
-  public static final EncodingLimits DEFAULT = new EncodingLimits(512, 64, 512, 64, 512, 128, 64, 128, 64);
+    int listSize,
+    int listValue,
+    int hashEntries,
+    int hashValue,
+    int intsetEntries,
+    int setEntries,
+    int setValue,
+    int zsetEntries,
+    int zsetValue) {
+  public static final EncodingLimits DEFAULT =
+      new EncodingLimits(512, 64, 512, 64, 512, 128, 64, 128, 64);
 
   /** No packed collection grows beyond this, whatever the settings, as each change copies it. */
   public static final int MAX_PACKED_BYTES = 256 << 10;
@@ -18,10 +27,27 @@ public record EncodingLimits(
   /** Takes the components from {@code next}, in their order. */
   public static EncodingLimits of(IntSupplier next) {
     return new EncodingLimits(
-        next.getAsInt(), next.getAsInt(), next.getAsInt(), next.getAsInt(), next.getAsInt(), next.getAsInt(), next.getAsInt(), next.getAsInt(), next.getAsInt());
+        next.getAsInt(),
+        next.getAsInt(),
+        next.getAsInt(),
+        next.getAsInt(),
+        next.getAsInt(),
+        next.getAsInt(),
+        next.getAsInt(),
+        next.getAsInt(),
+        next.getAsInt());
   }
 
   public List<Integer> components() {
-    return List.of(listSize, listValue, hashEntries, hashValue, intsetEntries, setEntries, setValue, zsetEntries, zsetValue);
+    return List.of(
+        listSize,
+        listValue,
+        hashEntries,
+        hashValue,
+        intsetEntries,
+        setEntries,
+        setValue,
+        zsetEntries,
+        zsetValue);
   }
 }

@@ -17,10 +17,12 @@ public record FlatString(Bytes bytes, boolean raw) implements StringValue {
   }
 
   @Override
- public int tag() { return raw ? ValueCodec.RAW : ValueCodec.EMBSTR; }
+  public int tag() {
+    return raw ? ValueCodec.RAW : ValueCodec.EMBSTR;
+  }
 
-@Override
- public long footprint() {
+  @Override
+  public long footprint() {
     return bytes.length();
   }
 

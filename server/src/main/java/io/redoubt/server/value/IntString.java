@@ -11,10 +11,12 @@ public record IntString(long value) implements StringValue {
   }
 
   @Override
- public int tag() { return ValueCodec.INT; }
+  public int tag() {
+    return ValueCodec.INT;
+  }
 
-@Override
- public long footprint() {
+  @Override
+  public long footprint() {
     return Long.BYTES;
   }
 

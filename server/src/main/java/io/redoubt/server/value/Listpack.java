@@ -72,7 +72,13 @@ public record Listpack(Bytes bytes) {
 
     public boolean is(Bytes wanted) {
       return length == wanted.length()
-          && Arrays.equals(array, start, start + length, wanted.array(), wanted.offset(), wanted.offset() + length);
+          && Arrays.equals(
+              array,
+              start,
+              start + length,
+              wanted.array(),
+              wanted.offset(),
+              wanted.offset() + length);
     }
 
     /** Moves on, at most to just past the last element. */
@@ -84,7 +90,9 @@ public record Listpack(Bytes bytes) {
       return this;
     }
 
-    /** Moves on {@code stride} elements at a time, until it is at {@code wanted} or past the end. */
+    /**
+     * Moves on {@code stride} elements at a time, until it is at {@code wanted} or past the end.
+     */
     public Cursor seek(Bytes wanted, int stride) {
       while (hasElement() && !is(wanted)) {
         skip(stride);

@@ -21,8 +21,8 @@ final class TablePage {
   private final int[] hashes;
 
   /**
-   * For each entry, a key length, a value length and their bytes; or for a large entry, which is the
-   * next in {@link #large}, two bytes of 255.
+   * For each entry, a key length, a value length and their bytes; or for a large entry, which is
+   * the next in {@link #large}, two bytes of 255.
    */
   private final byte[] inline;
 
@@ -31,7 +31,8 @@ final class TablePage {
   /** Where an entry begins, in {@link #inline} and in {@link #large}. */
   private record Place(int offset, int largeIndex) {}
 
-  private TablePage(int depth, long generation, int[] hashes, byte[] inline, ElementTable.Entry[] large) {
+  private TablePage(
+      int depth, long generation, int[] hashes, byte[] inline, ElementTable.Entry[] large) {
     this.depth = depth;
     this.generation = generation;
     this.hashes = hashes;
@@ -102,7 +103,10 @@ final class TablePage {
     }
   }
 
-  /** A page in which all of {@code inserted} replaces the entries from {@code from} up to {@code to}. */
+  /**
+   * A page in which all of {@code inserted} replaces the entries from {@code from} up to {@code
+   * to}.
+   */
   TablePage splice(int from, int to, TablePage inserted, int newDepth, long newGeneration) {
     Place start = advance(new Place(0, 0), from);
     Place end = advance(start, to - from);
@@ -114,13 +118,29 @@ final class TablePage {
             new int[hashes.length - (to - from) + inserted.hashes.length],
             new byte[inline.length - (end.offset - start.offset) + inserted.inline.length],
             largeCount == 0 ? NONE : new ElementTable.Entry[largeCount]);
-    splice(hashes, from, to, inserted.hashes, inserted.hashes.length, page.hashes, page.hashes.length);
-    splice(inline, start.offset, end.offset, inserted.inline, inserted.inline.length, page.inline, page.inline.length);
-    splice(large, start.largeIndex, end.largeIndex, inserted.large, inserted.large.length, page.large, largeCount);
+    splice(
+        hashes, from, to, inserted.hashes, inserted.hashes.length, page.hashes, page.hashes.length);
+    splice(
+        inline,
+        start.offset,
+        end.offset,
+        inserted.inline,
+        inserted.inline.length,
+        page.inline,
+        page.inline.length);
+    splice(
+        large,
+        start.largeIndex,
+        end.largeIndex,
+        inserted.large,
+        inserted.large.length,
+        page.large,
+        largeCount);
     return page;
   }
 
-  private static void splice(Object source, int from, int to, Object inserted, int count, Object target, int total) {
+  private static void splice(
+      Object source, int from, int to, Object inserted, int count, Object target, int total) {
     System.arraycopy(source, 0, target, 0, from);
     System.arraycopy(inserted, 0, target, from, count);
     System.arraycopy(source, to, target, from + count, total - from - count);
@@ -132,7 +152,8 @@ final class TablePage {
     }
     int keyLength = inline[place.offset] & 0xff;
     return new ElementTable.Entry(
-        Bytes.wrap(inline, place.offset + 2, keyLength), Bytes.wrap(inline, place.offset + 2 + keyLength, inline[place.offset + 1] & 0xff));
+        Bytes.wrap(inline, place.offset + 2, keyLength),
+        Bytes.wrap(inline, place.offset + 2 + keyLength, inline[place.offset + 1] & 0xff));
   }
 
   private Place advance(Place from, int entries) {

@@ -12,8 +12,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The stored form of a value: a tag, a head, and for a {@link ChunkedValue} numbered chunks. It keeps
- * the encoding, so that a restored value behaves as the original. Tags never change their meaning.
+ * The stored form of a value: a tag, a head, and for a {@link ChunkedValue} numbered chunks. It
+ * keeps the encoding, so that a restored value behaves as the original. Tags never change their
+ * meaning.
  */
 public final class ValueCodec {
   public static final int INT = 1;
@@ -21,7 +22,8 @@ public final class ValueCodec {
   public static final int RAW = 3;
   public static final int CHUNKED_STRING = 4;
 
-  // Each collection type has four tags: the first for its chunked encoding, the rest for packed ones.
+  // Each collection type has four tags: the first for its chunked encoding, the rest for packed
+  // ones.
   public static final int QUICKLIST = 8;
   public static final int PACKED_LIST = 9;
   public static final int TABLE_HASH = 12;
@@ -33,7 +35,8 @@ public final class ValueCodec {
   public static final int PACKED_SORTED_SET = 21;
 
   private static final int TAGS_PER_TYPE = 4;
-  private static final List<CollectionType> TYPES = List.of(new ListType(), new HashType(), new SetType(), new SortedSetType());
+  private static final List<CollectionType> TYPES =
+      List.of(new ListType(), new HashType(), new SetType(), new SortedSetType());
 
   private ValueCodec() {}
 
@@ -51,7 +54,9 @@ public final class ValueCodec {
 
   /** The reverse of {@link #flatBytes}. */
   public static Value flatValue(int tag, Bytes bytes) {
-    return tag == EMBSTR || tag == RAW ? new FlatString(bytes, tag == RAW) : typeOf(tag).packed(tag, bytes);
+    return tag == EMBSTR || tag == RAW
+        ? new FlatString(bytes, tag == RAW)
+        : typeOf(tag).packed(tag, bytes);
   }
 
   public static void packHead(Value value, Packer out) {
@@ -74,6 +79,8 @@ public final class ValueCodec {
     if (tag == CHUNKED_STRING) {
       return ChunkedString.restore(head.varint(), chunks);
     }
-    return tag % TAGS_PER_TYPE == 0 ? typeOf(tag).restore(head, chunks, hasher) : flatValue(tag, head.sized());
+    return tag % TAGS_PER_TYPE == 0
+        ? typeOf(tag).restore(head, chunks, hasher)
+        : flatValue(tag, head.sized());
   }
 }

@@ -1,12 +1,14 @@
 package io.redoubt.server.command;
 
 import com.google.common.base.Splitter;
+import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.value.SipHash;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +29,9 @@ public final class TestGroups implements Gather.Groups {
   public TestGroups(int count, Limits limits) {
     for (int i = 0; i < count; i++) {
       Keyspace keyspace = new Keyspace(new SipHash(1, 2), Keyspace.Layout.EMPTY);
-      groups.add(new Context(keyspace, limits, new SplittableRandom(i)));
+      BitSet slots = new BitSet();
+      slots.set(0, Slots.COUNT);
+      groups.add(new Context(keyspace, limits, slots, new SplittableRandom(i)));
     }
   }
 

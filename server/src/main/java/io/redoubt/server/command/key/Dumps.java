@@ -1,11 +1,7 @@
 package io.redoubt.server.command.key;
 
-import io.redoubt.server.keyspace.Accesses;
-import java.util.Map;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import java.util.EnumMap;
-
 import static io.redoubt.server.keyspace.Database.NO_DEADLINE;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
@@ -16,13 +12,14 @@ import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Expiry;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.string.Substrings;
+import io.redoubt.server.keyspace.Accesses;
 import io.redoubt.server.keyspace.Database;
 import io.redoubt.server.value.ChunkedValue;
 import io.redoubt.server.value.DumpCodec;
 import io.redoubt.server.value.StringValue;
 import io.redoubt.server.value.Value;
-import java.util.EnumSet;
-import java.util.Set;
+import java.util.EnumMap;
+import java.util.Map;
 
 /** The handlers of DUMP and RESTORE. */
 final class Dumps {
@@ -66,7 +63,10 @@ final class Dumps {
       db.put(key, value, deadline);
       Accesses.Use fresh = db.useOf(key);
       long idleMillis = SECONDS.toMillis(options.getOrDefault(Option.IDLETIME, 0L));
-      db.setUse(key, new Accesses.Use(idleMillis, options.getOrDefault(Option.FREQ, (long) fresh.frequency()).intValue()));
+      db.setUse(
+          key,
+          new Accesses.Use(
+              idleMillis, options.getOrDefault(Option.FREQ, (long) fresh.frequency()).intValue()));
     }
     return Reply.OK;
   }
@@ -80,7 +80,10 @@ final class Dumps {
       if (options.containsKey(Option.IDLETIME) && options.containsKey(Option.FREQ)) {
         throw CommandException.syntax();
       }
-      long number = option == Option.IDLETIME || option == Option.FREQ ? Parse.integer(Parse.operand(args, ++i)) : 0;
+      long number =
+          option == Option.IDLETIME || option == Option.FREQ
+              ? Parse.integer(Parse.operand(args, ++i))
+              : 0;
       options.put(option, number);
       if (option == Option.IDLETIME && number < 0) {
         throw new CommandException("ERR Invalid IDLETIME value, must be >= 0");

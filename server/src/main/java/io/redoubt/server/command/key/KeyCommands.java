@@ -32,7 +32,7 @@ public final class KeyCommands {
           GENERIC.write("unlink", atLeast(2), ALL, KeyCommands::del, FAST),
           GENERIC.read("exists", atLeast(2), ALL, KeyCommands::exists, FAST),
           GENERIC.read("touch", atLeast(2), ALL, KeyCommands::touch, FAST),
- GENERIC.read("type", exactly(2), FIRST, KeyCommands::type, FAST),
+          GENERIC.read("type", exactly(2), FIRST, KeyCommands::type, FAST),
           GENERIC.write("rename", exactly(3), FIRST_TWO, KeyCommands::rename),
           GENERIC.write("renamenx", exactly(3), FIRST_TWO, KeyCommands::renamenx, FAST),
           GENERIC.write("copy", atLeast(3), FIRST_TWO, KeyCommands::copy, DENYOOM),

@@ -1,28 +1,31 @@
 package io.redoubt.server.command.key;
 
-import io.redoubt.proto.wire.Bytes;
-import io.redoubt.server.command.Context;
-import java.util.function.BiFunction;
-import static java.util.Objects.requireNonNull;
-
 import static io.redoubt.server.command.Family.exactly;
 import static io.redoubt.server.command.Flag.LOADING;
 import static io.redoubt.server.command.Flag.STALE;
 import static io.redoubt.server.command.KeyRange.keyAt;
 import static io.redoubt.server.command.key.KeyCommands.GENERIC;
+import static java.util.Objects.requireNonNull;
 
+import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Command;
-import io.redoubt.server.value.Value;
+import io.redoubt.server.command.Context;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
-/** OBJECT: how a value is held. Values are never shared, and uses are those that the leader has seen. */
+/**
+ * OBJECT: how a value is held. Values are never shared, and uses are those that the leader has
+ * seen.
+ */
 public final class ObjectCommands {
-  private static final String SWITCHING = " Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.";
-  private static final String NO_IDLE_TIME = "ERR An LFU maxmemory policy is selected, idle time not tracked." + SWITCHING;
-  private static final String NO_FREQUENCY = "ERR An LFU maxmemory policy is not selected, access frequency not tracked." + SWITCHING;
+  private static final String SWITCHING =
+      " Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.";
+  private static final String NO_IDLE_TIME =
+      "ERR An LFU maxmemory policy is selected, idle time not tracked." + SWITCHING;
+  private static final String NO_FREQUENCY =
+      "ERR An LFU maxmemory policy is not selected, access frequency not tracked." + SWITCHING;
 
   private static final Reply HELP =
       Reply.array(
@@ -45,7 +48,9 @@ public final class ObjectCommands {
 
   public static final List<Command> ROWS =
       List.of(
-          describe("encoding", (context, key) -> Reply.text(requireNonNull(context.db().find(key)).encoding())),
+          describe(
+              "encoding",
+              (context, key) -> Reply.text(requireNonNull(context.db().find(key)).encoding())),
           describe("refcount", (context, key) -> Reply.ONE),
           describe("idletime", ObjectCommands::idleTime),
           describe("freq", ObjectCommands::frequency),
@@ -60,18 +65,26 @@ public final class ObjectCommands {
   private ObjectCommands() {}
 
   private static Reply idleTime(Context context, Bytes key) {
-    return context.limits().policy().countsAccesses() ? new Reply.Refusal(NO_IDLE_TIME) : Reply.of(context.db().useOf(key).idleMillis() / 1000);
+    return context.limits().policy().countsAccesses()
+        ? new Reply.Refusal(NO_IDLE_TIME)
+        : Reply.of(context.db().useOf(key).idleMillis() / 1000);
   }
 
   private static Reply frequency(Context context, Bytes key) {
-    return context.limits().policy().countsAccesses() ? Reply.of(context.db().useOf(key).frequency()) : new Reply.Refusal(NO_FREQUENCY);
+    return context.limits().policy().countsAccesses()
+        ? Reply.of(context.db().useOf(key).frequency())
+        : new Reply.Refusal(NO_FREQUENCY);
   }
 
-  private static Command describe(String subcommand, BiFunction<Context, Bytes, Reply> description) {
+  private static Command describe(
+      String subcommand, BiFunction<Context, Bytes, Reply> description) {
     return GENERIC.read(
         "object|" + subcommand,
         exactly(3),
         keyAt(2),
-        (context, args) -> context.db().contains(args.get(2)) ? description.apply(context, args.get(2)) : Reply.NIL);
+        (context, args) ->
+            context.db().contains(args.get(2))
+                ? description.apply(context, args.get(2))
+                : Reply.NIL);
   }
 }

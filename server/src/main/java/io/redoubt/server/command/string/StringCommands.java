@@ -67,7 +67,7 @@ public final class StringCommands {
     List<Reply> values = new ArrayList<>(args.size() - 1);
     for (int i = 1; i < args.size(); i++) {
       Value value = context.db().use(args.get(i));
- values.add(value instanceof StringValue string ? context.bulk(string) : Reply.NIL);
+      values.add(value instanceof StringValue string ? context.bulk(string) : Reply.NIL);
     }
     return Reply.array(values);
   }

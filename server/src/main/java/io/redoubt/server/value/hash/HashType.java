@@ -15,11 +15,17 @@ import java.util.Map;
 /** Placeholder. */
 public final class HashType implements CollectionType {
   @Override
-  public PackedValue packed(int tag, Bytes bytes) { throw new MalformedException("unknown value tag"); }
+  public PackedValue packed(int tag, Bytes bytes) {
+    throw new MalformedException("unknown value tag");
+  }
 
   @Override
-  public ChunkedValue restore(Unpacker head, Map<Long, Bytes> chunks, SipHash hasher) { throw new MalformedException("unknown value tag"); }
+  public ChunkedValue restore(Unpacker head, Map<Long, Bytes> chunks, SipHash hasher) {
+    throw new MalformedException("unknown value tag");
+  }
 
   @Override
-  public CollectionValue fromParts(Iterator<Bytes> parts, Encodings encodings) { throw new MalformedException("unknown value tag"); }
+  public CollectionValue fromParts(Iterator<Bytes> parts, Encodings encodings) {
+    throw new MalformedException("unknown value tag");
+  }
 }
