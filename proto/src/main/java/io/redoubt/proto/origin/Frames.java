@@ -8,8 +8,8 @@ import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.ReplyCodec;
 import io.redoubt.proto.wire.Results;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Converts between the messages of the batch stream and requests and answers. */
 public final class Frames {
@@ -65,27 +65,28 @@ public final class Frames {
     return Results.toBytes(packed);
   }
 
-  /** Gives {@code out} the one or more frames that carry an answer. */
-  public static void toFrames(long id, Answer answer, Consumer<BatchResponse> out) {
+  /** The one or more frames that carry an answer. They share the bytes of its packed replies. */
+  public static List<BatchResponse> toFrames(long id, Answer answer) {
     BatchResponse.Builder frame = BatchResponse.newBuilder().setId(id);
-    if (answer instanceof Answer.Replies replies) {
-      Bytes rest = ReplyCodec.packAll(replies.replies());
-      do {
-        int cut = Math.min(rest.length(), Invocation.MAX_BATCH_BYTES);
-        frame.setReplies(
-            BatchResponse.Replies.newBuilder()
-                .setReplies(Results.toByteString(rest.slice(0, cut)))
-                .setMore(cut < rest.length()));
-        out.accept(frame.build());
-        rest = rest.slice(cut, rest.length());
-      } while (!rest.isEmpty());
-    } else if (answer instanceof Answer.Leading leading) {
-      out.accept(frame.setLeadingTerm(leading.term()).build());
+    if (answer instanceof Answer.Leading leading) {
+      return List.of(frame.setLeadingTerm(leading.term()).build());
     } else if (answer instanceof Answer.Opened opened) {
-      out.accept(frame.setOpenedSession(opened.session()).build());
-    } else {
-      out.accept(frame.setProblem(toFrame((Answer.Problem) answer)).build());
+      return List.of(frame.setOpenedSession(opened.session()).build());
+    } else if (answer instanceof Answer.Problem problem) {
+      return List.of(frame.setProblem(toFrame(problem)).build());
     }
+    List<BatchResponse> frames = new ArrayList<>(1);
+    Bytes rest = ReplyCodec.packAll(((Answer.Replies) answer).replies());
+    do {
+      int cut = Math.min(rest.length(), Invocation.MAX_BATCH_BYTES);
+      frame.setReplies(
+          BatchResponse.Replies.newBuilder()
+              .setReplies(Results.toByteString(rest.slice(0, cut)))
+              .setMore(cut < rest.length()));
+      frames.add(frame.build());
+      rest = rest.slice(cut, rest.length());
+    } while (!rest.isEmpty());
+    return frames;
   }
 
   private static BatchResponse.Problem toFrame(Answer.Problem problem) {

@@ -92,6 +92,11 @@ public final class Context {
     return new Encodings(limits.encodings(), keyspace.hasher());
   }
 
+  /** Whether the last command was refused for the size of its reply or working space. */
+  public boolean ranOutOfScratch() {
+    return scratchBytes > limits.transitBytes();
+  }
+
   /** The most growth for which a command here was handed back. */
   public long roomWanted() {
     return roomWanted;
@@ -121,7 +126,7 @@ public final class Context {
    */
   public void reserveScratch(long bytes) {
     scratchBytes += bytes;
-    if (scratchBytes > limits.transitBytes()) {
+    if (ranOutOfScratch()) {
       throw new CommandException(
           "OOM the command needs more than " + limits.transitBytes() + " bytes for its reply");
     }

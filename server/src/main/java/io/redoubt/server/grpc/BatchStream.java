@@ -14,6 +14,7 @@ import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Reply;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ final class BatchStream implements StreamObserver<BatchRequest> {
       new SynchronizationContext((thread, bug) -> crashed(bug));
 
   private final Deque<BatchRequest> inbox = new ArrayDeque<>();
+  private final Deque<BatchResponse> outbox = new ArrayDeque<>();
   private long unsentBytes;
   private int running;
   private int creditsOwed;
@@ -76,18 +78,25 @@ final class BatchStream implements StreamObserver<BatchRequest> {
   }
 
   private void startMore() {
-    if (unsentBytes > 0 && responses.isReady()) {
+    while (!ended && !outbox.isEmpty() && responses.isReady()) {
+      responses.onNext(outbox.removeFirst());
+    }
+    if (unsentBytes > 0 && outbox.isEmpty() && responses.isReady()) {
       budget.release(unsentBytes);
       unsentBytes = 0;
     }
-    while (!ended && !inbox.isEmpty() && running < MAX_RUNNING && responses.isReady()) {
+    while (!ended
+        && !inbox.isEmpty()
+        && running < MAX_RUNNING
+        && outbox.isEmpty()
+        && responses.isReady()) {
       start(inbox.removeFirst());
       if (++creditsOwed == CREDIT_BUNCH) {
         creditsOwed = 0;
         responses.request(CREDIT_BUNCH);
       }
     }
-    if (ending && !ended && inbox.isEmpty() && running == 0) {
+    if (ending && !ended && inbox.isEmpty() && running == 0 && outbox.isEmpty()) {
       ended = true;
       responses.onCompleted();
     }
@@ -97,7 +106,7 @@ final class BatchStream implements StreamObserver<BatchRequest> {
     running++;
     budget.release(frame.getSerializedSize());
     long id = frame.getId();
-    Consumer<Answer> onAnswer = answer -> serial.execute(() -> answered(id, answer));
+    Consumer<Answer> onAnswer = answer -> answered(id, answer);
     try {
       Request request = Frames.toRequest(frame);
       Link replica = replicas.apply(frame.getGroup());
@@ -111,25 +120,31 @@ final class BatchStream implements StreamObserver<BatchRequest> {
     }
   }
 
+  /** Packs on the thread that made the answer, which for a large one is never an I/O thread. */
   private void answered(long id, Answer answer) {
-    running--;
     if (answer instanceof Answer.Malformed malformed) {
-      fail(Status.INVALID_ARGUMENT.withDescription(malformed.reason()));
-    } else if (!ended) {
-      // With no room for its replies, the origin is told to ask again.
-      Frames.toFrames(id, tryCharge(answer) ? answer : Answer.Problem.LOST, responses::onNext);
-      startMore();
+      serial.execute(() -> fail(Status.INVALID_ARGUMENT.withDescription(malformed.reason())));
+      return;
     }
-  }
-
-  private boolean tryCharge(Answer answer) {
-    long bytes =
+    long wanted =
         answer instanceof Answer.Replies replies
             ? TransitBudget.chargeFor(Reply.array(replies.replies()))
             : 0;
-    boolean taken = budget.tryTake(bytes);
-    unsentBytes += taken ? bytes : 0;
-    return taken;
+    boolean fits = budget.tryTake(wanted);
+    // With no room for its replies, the origin is told to ask again.
+    List<BatchResponse> frames = Frames.toFrames(id, fits ? answer : Answer.Problem.LOST);
+    serial.execute(() -> queue(frames, fits ? wanted : 0));
+  }
+
+  private void queue(List<BatchResponse> frames, long chargedBytes) {
+    running--;
+    if (ended) {
+      budget.release(chargedBytes);
+    } else {
+      unsentBytes += chargedBytes;
+      outbox.addAll(frames);
+      startMore();
+    }
   }
 
   /** gRPC holds nothing more for this stream. */
@@ -138,6 +153,7 @@ final class BatchStream implements StreamObserver<BatchRequest> {
     budget.release(unsentBytes + inbox.stream().mapToLong(BatchRequest::getSerializedSize).sum());
     unsentBytes = 0;
     inbox.clear();
+    outbox.clear();
   }
 
   private void crashed(Throwable bug) {

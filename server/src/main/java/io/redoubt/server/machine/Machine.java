@@ -16,6 +16,7 @@ import io.redoubt.server.command.Context;
 import io.redoubt.server.command.DataCommands;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.KeyRange;
+import io.redoubt.server.command.Limits;
 import io.redoubt.server.keyspace.AheadOfLogException;
 import io.redoubt.server.keyspace.Changes;
 import io.redoubt.server.keyspace.Database;
@@ -43,6 +44,9 @@ public final class Machine {
   /** A reply of this size is allowed however much the sessions hold. */
   private static final long MIN_REPLY_BYTES = 64 << 10;
 
+  /** Making a larger reply would hold up an I/O thread, and with it other clients or peers. */
+  private static final long MAX_IO_THREAD_REPLY_BYTES = 2 << 20;
+
   private static final CommandTable COMMANDS =
       new CommandTable(
           Stream.concat(DataCommands.TABLE.rows().stream(), Stream.of(GroupReport.COMMAND))
@@ -55,6 +59,7 @@ public final class Machine {
   private final Eviction eviction;
   private final Sessions sessions = new Sessions();
   private GroupConfig config = GroupConfig.NONE;
+  private Limits ioThreadLimits = config.limits();
 
   /**
    * The machine at one moment, for another thread to write out.
@@ -131,6 +136,13 @@ public final class Machine {
     return DONE;
   }
 
+  private void configure(GroupConfig next) {
+    config = next;
+    ioThreadLimits =
+        next.limits()
+            .withTransitBytes(Math.min(next.limits().transitBytes(), MAX_IO_THREAD_REPLY_BYTES));
+  }
+
   private Answer keepHouse(Step step) {
     if (step instanceof Step.Expire expire) {
       expire
@@ -142,18 +154,19 @@ public final class Machine {
       sessions.usedBefore(idle.usedBefore()).forEach(sessions::close);
     } else if (step instanceof Step.Configure configure
         && configure.config().version() > config.version()) {
-      config = configure.config();
+      configure(configure.config());
     }
     return DONE;
   }
 
-  /** Runs one read at a local time, or gives null if it has to wait for the log. */
+  /** Runs one read on an I/O thread, or gives null if it needs the log or a worker. */
   public @Nullable Reply read(
       Command command, int database, Args args, LongSupplier now, RandomGenerator random) {
     keyspace.beginRead(now);
     try {
-      return run(
-          new Context(keyspace, config.limits(), config.slots(), random), command, database, args);
+      Context context = new Context(keyspace, ioThreadLimits, config.slots(), random);
+      Reply reply = run(context, command, database, args);
+      return context.ranOutOfScratch() ? null : reply;
     } catch (AheadOfLogException e) {
       return null;
     } finally {
@@ -165,12 +178,13 @@ public final class Machine {
   public ReadBatch.Progress read(
       ReadBatch batch, LongSupplier now, RandomGenerator random, boolean onlyFast) {
     keyspace.beginRead(now);
-    Context context = new Context(keyspace, config.limits(), config.slots(), random);
+    Context context =
+        new Context(keyspace, onlyFast ? ioThreadLimits : config.limits(), config.slots(), random);
     try {
       while (!batch.isDone()) {
         prefetch(batch.commands(), batch.answered());
         Reply reply = read(context, batch.commands().get(batch.answered()), onlyFast);
-        if (reply == null) {
+        if (reply == null || (onlyFast && context.ranOutOfScratch())) {
           return ReadBatch.Progress.NEEDS_WORKER;
         }
         batch.add(reply);
@@ -265,7 +279,7 @@ public final class Machine {
     List<Long> storeIds = Stream.generate(in::varint).limit(Invocation.DATABASES).toList();
     Keyspace.Layout layout = new Keyspace.Layout(storeIds, in.varint(), in.varint());
     Machine machine = new Machine(new Keyspace(hasher, layout));
-    machine.config = GroupConfig.unpack(in);
+    machine.configure(GroupConfig.unpack(in));
     while (rest.hasNext()) {
       machine.sessions.add(Session.restore(rest));
     }

@@ -154,6 +154,18 @@ class MachineTest {
   }
 
   @Test
+  void aLargeReplyIsLeftToAWorker() {
+    write(1, 0, "1 SETRANGE big 3000000 x");
+    ReadBatch batch = new ReadBatch(TestLog.pack("1 STRLEN big", "1 GET big"));
+
+    assertThat(log.machine.read(batch, () -> log.time, new SeededRandom(1), true))
+        .isEqualTo(ReadBatch.Progress.NEEDS_WORKER);
+    assertThat(log.machine.read(batch, () -> log.time, new SeededRandom(1), false))
+        .isEqualTo(ReadBatch.Progress.DONE);
+    assertThat(kinds(batch.answer())).containsExactly("Int", "Bulk");
+  }
+
+  @Test
   void theReadPathRefusesWrites() {
     ReadBatch batch = new ReadBatch(TestLog.pack("1 SET k v", "1 GET k", "1 NOPE"));
 

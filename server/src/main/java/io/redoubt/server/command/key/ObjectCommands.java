@@ -1,5 +1,6 @@
 package io.redoubt.server.command.key;
 
+import static io.redoubt.server.command.Family.atLeast;
 import static io.redoubt.server.command.Family.exactly;
 import static io.redoubt.server.command.Flag.LOADING;
 import static io.redoubt.server.command.Flag.STALE;
@@ -7,17 +8,21 @@ import static io.redoubt.server.command.KeyRange.keyAt;
 import static io.redoubt.server.command.key.KeyCommands.GENERIC;
 import static java.util.Objects.requireNonNull;
 
+import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Command;
+import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
+import io.redoubt.server.command.Family;
+import io.redoubt.server.command.Parse;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 
 /**
- * OBJECT: how a value is held. Values are never shared, and uses are those that the leader has
- * seen.
+ * OBJECT and MEMORY USAGE: how a value is held. Values are never shared, and uses are those that
+ * the leader has seen.
  */
 public final class ObjectCommands {
   private static final String SWITCHING =
@@ -54,6 +59,8 @@ public final class ObjectCommands {
           describe("refcount", (context, key) -> Reply.ONE),
           describe("idletime", ObjectCommands::idleTime),
           describe("freq", ObjectCommands::frequency),
+          new Family("server")
+              .read("memory|usage", atLeast(3), keyAt(2), ObjectCommands::memoryUsage),
           GENERIC.gathered(
               "object|help",
               exactly(2),
@@ -63,6 +70,17 @@ public final class ObjectCommands {
               STALE));
 
   private ObjectCommands() {}
+
+  /** The figure takes constant time, so SAMPLES is checked and has no effect. */
+  private static Reply memoryUsage(Context context, Args args) {
+    for (int i = 3; i < args.size(); i += 2) {
+      if (!args.get(i).is("samples") || Parse.integer(Parse.operand(args, i + 1)) < 0) {
+        throw CommandException.syntax();
+      }
+    }
+    long bytes = context.db().footprint(args.get(2));
+    return bytes == 0 ? Reply.NIL : Reply.of(bytes);
+  }
 
   private static Reply idleTime(Context context, Bytes key) {
     return context.limits().policy().countsAccesses()
