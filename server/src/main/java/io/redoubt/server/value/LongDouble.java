@@ -38,9 +38,9 @@ public final class LongDouble {
   /** Either infinity, or NaN. No command prints one, so they need not be told apart. */
   private static final LongDouble NOT_FINITE = new LongDouble(BigInteger.ONE, MAX_EXPONENT);
 
-  private static final Pattern DECIMAL = syntax("", "[0-9]", 'e');
-  private static final Pattern HEXADECIMAL = syntax("0x", "[0-9a-f]", 'p');
-  private static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(?:inity)?");
+  static final Pattern DECIMAL = syntax("", "[0-9]", 'e');
+  static final Pattern HEXADECIMAL = syntax("0x", "[0-9a-f]", 'p');
+  static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(?:inity)?");
 
   /** The number is {@code significand} times two to the power of {@code exponent}. */
   private final BigInteger significand;
