@@ -1,7 +1,7 @@
 package io.redoubt.it.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import io.redoubt.it.compat.RandomCommands.Keys;
 import io.redoubt.it.harness.Cluster;
@@ -19,13 +19,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Sends the same commands to a cluster and to Redis 7.2, and expects the same replies. Scripts take
  * turns among the nodes, so that most go through a follower.
  *
- * <p>{@code -Dcompat.seed} sets the first seed, and {@code -Dcompat.scripts} the number of scripts.
+ * <p>{@link RandomCommands#chosenScripts} names the properties that choose the scripts.
  */
 class DifferentialIT {
-  private static final long FIRST_SEED = Long.getLong("compat.seed", 0);
-  private static final int SCRIPTS = Integer.getInteger("compat.scripts", 6);
-  private static final int COMMANDS_PER_SCRIPT = 1000;
-
   @Nested
   class OneGroup extends Comparison {
     OneGroup() {
@@ -69,12 +65,12 @@ class DifferentialIT {
 
     @Test
     void randomCommandsMatchRedis() {
-      try (RedisServer redis =
-          RedisServer.reference().orElseGet(() -> abort(RedisServer.MISSING))) {
-        for (long seed = FIRST_SEED; seed < FIRST_SEED + SCRIPTS; seed++) {
-          Script script = RandomCommands.script(seed, keys, COMMANDS_PER_SCRIPT);
-          Probe.run(script, redis.connect()).assertRepeatedBy(connect(seed));
-        }
+      try (RedisServer redis = Reference.start()) {
+        assertAll(
+            RandomCommands.chosenScripts(keys)
+                .map(
+                    script ->
+                        () -> Probe.run(script, redis.connect()).assertRepeatedBy(connect())));
       }
     }
 
@@ -82,11 +78,11 @@ class DifferentialIT {
     @ParameterizedTest(name = "{0}")
     @MethodSource("io.redoubt.it.compat.RecordingIT#recorded")
     void repliesMatchTheRecording(Transcript redis) {
-      redis.assertRepeatedBy(connect(turn++));
+      redis.assertRepeatedBy(connect());
     }
 
-    private RespClient connect(long number) {
-      return cluster.node(Math.floorMod(number, cluster.nodes().size())).connect();
+    private RespClient connect() {
+      return cluster.node(turn++ % cluster.nodes().size()).connect();
     }
   }
 }

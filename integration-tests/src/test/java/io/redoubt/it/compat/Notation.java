@@ -5,14 +5,18 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A command as one short, printable line of words. {@code ""} is the empty word, {@code \xff} is a
- * byte, and {@code abc~100} is {@code abc} repeated up to 100 bytes.
+ * byte, and {@code abc~100} is {@code abc} repeated up to 100 bytes. {@code 1..3=f$,v} is the words
+ * {@code f1 v f2 v f3 v}.
  */
 final class Notation {
   private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
   private static final Pattern REPEAT = Pattern.compile("(.+)~([0-9]+)");
+  private static final Pattern SERIES = Pattern.compile("([0-9]+)\\.\\.([0-9]+)=(.+)");
 
   private Notation() {}
 
@@ -22,7 +26,18 @@ final class Notation {
 
   /** The arguments, with one character for each byte. */
   static List<String> arguments(String line) {
-    return words(line).stream().map(Notation::expand).toList();
+    return words(line).stream().flatMap(Notation::series).map(Notation::expand).toList();
+  }
+
+  private static Stream<String> series(String word) {
+    Matcher series = SERIES.matcher(word);
+    if (!series.matches()) {
+      return Stream.of(word);
+    }
+    return IntStream.rangeClosed(
+            Integer.parseInt(series.group(1)), Integer.parseInt(series.group(2)))
+        .mapToObj(number -> series.group(3).replace("$", Integer.toString(number)))
+        .flatMap(Splitter.on(',')::splitToStream);
   }
 
   private static String expand(String word) {

@@ -1,8 +1,10 @@
 package io.redoubt.it.compat;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,9 +17,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Writes scripts from {@code grammar.txt}. A seed gives the same script on any JDK and date. */
+/** Writes scripts from the grammar. A seed gives the same script on any JDK and date. */
 final class RandomCommands {
   /** Which keys one command may name together. */
   enum Keys {
@@ -36,6 +39,10 @@ final class RandomCommands {
     }
   }
 
+  /** Each script dwells on one of these, so that most of its commands meet the right type. */
+  static final List<String> FAMILIES = List.of("string", "list", "hash", "set", "zset", "sort");
+
+  private static final int COMMANDS_PER_SCRIPT = 1000;
   private static final Map<String, List<String>> RULES = readRules();
   private static final Pattern REFERENCE = Pattern.compile("<([a-z-]+)([?*]?)>");
   private static final Pattern KEYWORD = Pattern.compile("[A-Z_]+");
@@ -44,45 +51,74 @@ final class RandomCommands {
   private final Keys keys;
   private final Set<Integer> usedLifetimes = new HashSet<>();
   private String tag = "";
+  private String lastKey = "";
 
   private RandomCommands(long seed, Keys keys) {
-    this.random = new Random(seed);
+    // Random's first numbers hardly differ between neighbouring seeds.
+    this.random = new Random(Hashing.murmur3_128().hashLong(seed).asLong());
     this.keys = keys;
   }
 
-  static Script script(long seed, Keys keys, int commands) {
+  /**
+   * {@code -Dcompat.seed} sets the first seed, {@code -Dcompat.scripts} the number of scripts for
+   * each family, and {@code -Dcompat.families} the families, as in {@code list,sort}.
+   */
+  static Stream<Script> chosenScripts(Keys keys) {
+    long first = Long.getLong("compat.seed", 0);
+    int scripts = Integer.getInteger("compat.scripts", 4);
+    return Splitter.on(',')
+        .splitToStream(System.getProperty("compat.families", String.join(",", FAMILIES)))
+        .flatMap(
+            family ->
+                LongStream.range(first, first + scripts)
+                    .mapToObj(seed -> script(family, seed, keys, COMMANDS_PER_SCRIPT)));
+  }
+
+  /** Even seeds speak RESP2. One seed in five has wide limits for the packed encodings. */
+  static Script script(String family, long seed, Keys keys, int commands) {
+    checkArgument(FAMILIES.contains(family), "%s is not among %s", family, FAMILIES);
     RandomCommands writer = new RandomCommands(seed, keys);
     List<String> lines = new ArrayList<>(List.of("HELLO " + (2 + Math.floorMod(seed, 2))));
+    lines.add(Probe.LIFT_LIST_VALUE_LIMIT);
+    lines.add(writer.produce(Math.floorMod(seed, 5) == 2 ? "wide-limits" : "small-limits"));
     while (lines.size() < commands) {
-      writer.addCommand(lines);
+      writer.addStep(family, lines);
     }
-    return new Script("seed " + seed + " with " + keys + " keys", lines);
+    return new Script("%s seed %d with %s keys".formatted(family, seed, keys), lines);
   }
 
-  private void addCommand(List<String> lines) {
+  private void addStep(String family, List<String> lines) {
     tag = pick(keys.tags);
-    List<String> words = new ArrayList<>(Notation.words(expand("<command>")));
-    boolean isSet = words.get(0).equals("SET");
-    damage(words);
-    lines.add(words.stream().map(this::anyCase).collect(Collectors.joining(" ")));
-    // Redis stores a key that SET gives a past deadline, and DBSIZE counts it until a look at it.
-    if (isSet && words.size() > 3) {
-      lines.add("PEXPIRETIME " + words.get(1));
-    }
-    if (random.nextInt(3) == 0) {
-      String key = words.stream().filter(this::isKey).findFirst().orElseGet(this::key);
-      lines.add(pick(List.of("GET ", "GET ", "OBJECT ENCODING ", "PTTL ")) + key);
+    for (String command : Splitter.on(';').split(produce(family + "-step"))) {
+      List<String> words = new ArrayList<>(Notation.words(command));
+      boolean isSet = words.get(0).equals("SET");
+      damage(words);
+      lines.add(words.stream().map(this::anyCase).collect(Collectors.joining(" ")));
+      // Redis stores a key that SET gives a past deadline, and DBSIZE counts it until a look at it.
+      if (isSet && words.size() > 3) {
+        lines.add("PEXPIRETIME " + words.get(1));
+      }
+      if (random.nextInt(3) == 0) {
+        lastKey = words.stream().filter(this::isKey).findFirst().orElseGet(this::key);
+        lines.add(produce(family + "-look"));
+      }
     }
   }
 
-  /** A stray word is a key: wherever it lands, it gives no deadline and names no other group. */
+  /**
+   * A stray word is a key: wherever it lands, it gives no deadline and names no other group. It
+   * spares what would leave a result unspecified: SORT with BY, and keys kept for one purpose.
+   */
   private void damage(List<String> words) {
+    if (words.contains("BY")) {
+      return;
+    }
     int place = 1 + random.nextInt(words.size());
     switch (random.nextInt(40)) {
       case 0 -> words.subList(place, words.size()).clear();
       case 1 -> words.add(key());
       case 2 -> {
-        if (place < words.size()) {
+        if (place < words.size() && !words.get(place).startsWith(tag + "_")) {
           words.set(place, key());
         }
       }
@@ -122,6 +158,8 @@ final class RandomCommands {
   private String produce(String rule) {
     return switch (rule) {
       case "key" -> key();
+      case "same" -> lastKey;
+      case "tag" -> tag;
       case "lifetime" -> lifetime();
       case "any-long" -> Long.toString(random.nextLong() >> random.nextInt(Long.SIZE));
       case "digits" -> run(random.nextBoolean() ? 3 : 22, () -> "" + random.nextInt(10));
@@ -132,7 +170,8 @@ final class RandomCommands {
   }
 
   private String key() {
-    return tag + pick(keys.names);
+    lastKey = tag + pick(keys.names);
+    return lastKey;
   }
 
   private boolean isKey(String word) {
@@ -161,7 +200,11 @@ final class RandomCommands {
   private static Map<String, List<String>> readRules() {
     Map<String, List<String>> rules = new HashMap<>();
     List<String> alternatives = new ArrayList<>();
-    for (String line : Resources.lines("grammar.txt")) {
+    for (String line :
+        Stream.of("grammar.txt", "grammar-collections.txt")
+            .map(Resources::lines)
+            .flatMap(List::stream)
+            .toList()) {
       int colon = line.indexOf(':');
       if (colon >= 0) {
         alternatives = new ArrayList<>();

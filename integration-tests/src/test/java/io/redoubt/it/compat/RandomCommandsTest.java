@@ -12,11 +12,14 @@ import org.junit.jupiter.api.Test;
 class RandomCommandsTest {
   @Test
   void theGrammarReachesEveryDataCommand() {
-    List<String> lines = RandomCommands.script(0, Keys.FREE, 20_000).lines();
+    List<String> lines =
+        RandomCommands.FAMILIES.stream()
+            .flatMap(family -> RandomCommands.script(family, 0, Keys.FREE, 10_000).lines().stream())
+            .toList();
     for (Command row : DataCommands.TABLE.rows()) {
       String start = row.name().replace('|', ' ').toUpperCase(Locale.ROOT) + " ";
       assertThat(lines.stream().anyMatch(line -> (line + " ").startsWith(start)))
-          .as("grammar.txt gives " + start)
+          .as("the grammar gives " + start)
           .isTrue();
     }
   }

@@ -1,7 +1,6 @@
 package io.redoubt.it.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.redoubt.it.compat.RandomCommands.Keys;
 import io.redoubt.it.harness.RedisServer;
@@ -16,7 +15,7 @@ class RecordingIT {
   private static final String FILE = "recorded.txt";
   private static final String HEADER =
       "# Commands, and the replies of Redis 7.2 as Probe shows them. RecordingIT writes this file.\n";
-  private static final int COMMANDS_PER_SCRIPT = 800;
+  private static final int COMMANDS_PER_SCRIPT = 300;
 
   static List<Transcript> recorded() {
     return Transcript.parse(Resources.lines(FILE));
@@ -26,10 +25,12 @@ class RecordingIT {
   void theRecordingIsWhatRedisAnswersToday() throws IOException {
     List<Script> scripts = new ArrayList<>(Script.scenarios());
     scripts.add(Script.commandTable());
-    scripts.add(RandomCommands.script(-2, Keys.TAGGED, COMMANDS_PER_SCRIPT));
-    scripts.add(RandomCommands.script(-1, Keys.TAGGED, COMMANDS_PER_SCRIPT));
+    for (String family : RandomCommands.FAMILIES) {
+      scripts.add(RandomCommands.script(family, -2, Keys.TAGGED, COMMANDS_PER_SCRIPT));
+      scripts.add(RandomCommands.script(family, -1, Keys.TAGGED, COMMANDS_PER_SCRIPT));
+    }
     StringBuilder text = new StringBuilder(HEADER);
-    try (RedisServer redis = RedisServer.reference().orElseGet(() -> abort(RedisServer.MISSING))) {
+    try (RedisServer redis = Reference.start()) {
       scripts.forEach(script -> text.append(Probe.run(script, redis.connect()).text()));
     }
     if (Boolean.getBoolean("compat.record")) {

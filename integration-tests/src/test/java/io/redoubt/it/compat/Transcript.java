@@ -1,7 +1,12 @@
 package io.redoubt.it.compat;
 
 import com.google.common.base.Splitter;
+import io.redoubt.it.harness.Checkout;
 import io.redoubt.it.harness.RespClient;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,6 +15,7 @@ import java.util.stream.IntStream;
 /** A script with one server's replies. As text, each line is a command, a tab and the reply. */
 record Transcript(Script script, List<String> replies) {
   private static final String HEADING = "== ";
+  private static final int DIFFERENCES_SHOWN = 8;
 
   static List<Transcript> parse(List<String> text) {
     List<Transcript> all = new ArrayList<>();
@@ -26,26 +32,44 @@ record Transcript(Script script, List<String> replies) {
     return all;
   }
 
-  /** Runs the script on a connection, and fails at the first reply that differs from these. */
+  /** Runs the script on a connection, and fails with the first replies that differ from these. */
   void assertRepeatedBy(RespClient client) {
     List<String> actual = Probe.run(script, client).replies;
-    for (int i = 0; i < replies.size(); i++) {
-      if (!actual.get(i).equals(replies.get(i))) {
-        throw new AssertionError(
-            "%s: %s%n  Redis: %s%n  found: %s%nafter these commands:%n%s"
-                .formatted(script, script.lines().get(i), replies.get(i), actual.get(i), text(i)));
-      }
+    List<Integer> differing =
+        IntStream.range(0, replies.size())
+            .filter(i -> !actual.get(i).equals(replies.get(i)))
+            .boxed()
+            .toList();
+    if (!differing.isEmpty()) {
+      throw new AssertionError(
+          differing.stream()
+              .limit(DIFFERENCES_SHOWN)
+              .map(
+                  i ->
+                      "  #%d %s%n    Redis: %s%n    found: %s%n"
+                          .formatted(i, script.lines().get(i), replies.get(i), actual.get(i)))
+              .collect(
+                  Collectors.joining(
+                      "",
+                      "%s: %d replies differ. All of Redis's are in %s%n"
+                          .formatted(script, differing.size(), save()),
+                      "")));
     }
   }
 
   String text() {
-    return text(replies.size());
-  }
-
-  private String text(int commands) {
-    return IntStream.range(0, commands)
+    return IntStream.range(0, replies.size())
         .mapToObj(i -> script.lines().get(i) + "\t" + replies.get(i) + "\n")
         .collect(Collectors.joining("", HEADING + script + "\n", ""));
+  }
+
+  private Path save() {
+    try {
+      return Files.writeString(
+          Checkout.runs().resolve(script.name().replaceAll("\\W+", "-") + ".txt"), text());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
