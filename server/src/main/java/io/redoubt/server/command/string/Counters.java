@@ -6,6 +6,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
+import io.redoubt.server.command.Sums;
 import io.redoubt.server.keyspace.Database;
 import io.redoubt.server.value.LongDouble;
 import io.redoubt.server.value.StringValue;
@@ -37,11 +38,7 @@ final class Counters {
   static Reply incrbyfloat(Context context, Args args) {
     StringValue stored = context.db().find(args.get(1), StringValue.class);
     LongDouble old = stored == null ? LongDouble.ZERO : Parse.longDouble(stored);
-    LongDouble sum = old.plus(Parse.longDouble(args.get(2)));
-    if (!sum.isFinite()) {
-      throw new CommandException("ERR increment would produce NaN or Infinity");
-    }
-    Bytes text = sum.format();
+    Bytes text = Sums.of(old, Parse.longDouble(args.get(2))).format();
     context.db().update(args.get(1), StringValue.ofText(text));
     return Reply.bulk(text);
   }
@@ -49,10 +46,7 @@ final class Counters {
   private static Reply add(Database db, Bytes key, long increment) {
     StringValue stored = db.find(key, StringValue.class);
     long old = stored == null ? 0 : Parse.integer(stored);
-    long sum = old + increment;
-    if ((sum < old) != (increment < 0)) {
-      throw new CommandException("ERR increment or decrement would overflow");
-    }
+    long sum = Sums.of(old, increment);
     db.update(key, StringValue.of(sum));
     return Reply.of(sum);
   }

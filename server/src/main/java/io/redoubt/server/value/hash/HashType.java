@@ -1,31 +1,36 @@
 package io.redoubt.server.value.hash;
 
 import io.redoubt.proto.wire.Bytes;
-import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.value.ChunkedValue;
 import io.redoubt.server.value.CollectionType;
 import io.redoubt.server.value.CollectionValue;
+import io.redoubt.server.value.ElementTable;
 import io.redoubt.server.value.Encodings;
+import io.redoubt.server.value.Listpack;
 import io.redoubt.server.value.PackedValue;
 import io.redoubt.server.value.SipHash;
 import java.util.Iterator;
 import java.util.Map;
 
-/** Placeholder. */
+/** Makes hashes from their stored forms. */
 public final class HashType implements CollectionType {
   @Override
   public PackedValue packed(int tag, Bytes bytes) {
-    throw new MalformedException("unknown value tag");
+    return new PackedHash(new Listpack(bytes));
   }
 
   @Override
   public ChunkedValue restore(Unpacker head, Map<Long, Bytes> chunks, SipHash hasher) {
-    throw new MalformedException("unknown value tag");
+    return new TableHash(ElementTable.restore(chunks, hasher));
   }
 
   @Override
   public CollectionValue fromParts(Iterator<Bytes> parts, Encodings encodings) {
-    throw new MalformedException("unknown value tag");
+    HashValue hash = HashValue.empty();
+    while (parts.hasNext()) {
+      hash = hash.put(parts.next(), parts.next(), encodings);
+    }
+    return hash;
   }
 }
