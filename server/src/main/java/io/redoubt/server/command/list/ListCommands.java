@@ -1,11 +1,121 @@
 package io.redoubt.server.command.list;
 
+import static io.redoubt.server.command.Family.atLeast;
+import static io.redoubt.server.command.Family.exactly;
+import static io.redoubt.server.command.Flag.DENYOOM;
+import static io.redoubt.server.command.Flag.FAST;
+import static io.redoubt.server.command.KeyRange.COUNTED;
+import static io.redoubt.server.command.KeyRange.FIRST;
+import static io.redoubt.server.command.KeyRange.FIRST_TWO;
+import static io.redoubt.server.value.list.End.LEFT;
+import static io.redoubt.server.value.list.End.RIGHT;
+
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Command;
+import io.redoubt.server.command.CommandException;
+import io.redoubt.server.command.Context;
+import io.redoubt.server.command.Family;
+import io.redoubt.server.command.Parse;
+import io.redoubt.server.command.Span;
+import io.redoubt.server.value.EncodingLimits;
+import io.redoubt.server.value.list.ListValue;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Placeholder. */
+/** The list family, with the handlers that work by index. */
 public final class ListCommands {
-  public static final List<Command> ROWS = List.of();
+  private static final Family LIST = new Family("list");
+
+  public static final List<Command> ROWS =
+      List.of(
+          LIST.write("lpush", atLeast(3), FIRST, Ends.push(LEFT), DENYOOM, FAST),
+          LIST.write("rpush", atLeast(3), FIRST, Ends.push(RIGHT), DENYOOM, FAST),
+          LIST.write("lpushx", atLeast(3), FIRST, Ends.pushIfPresent(LEFT), DENYOOM, FAST),
+          LIST.write("rpushx", atLeast(3), FIRST, Ends.pushIfPresent(RIGHT), DENYOOM, FAST),
+          LIST.write("lpop", atLeast(2), FIRST, Ends.pop(LEFT, "lpop"), FAST),
+          LIST.write("rpop", atLeast(2), FIRST, Ends.pop(RIGHT, "rpop"), FAST),
+          LIST.write("lmpop", atLeast(4), COUNTED, Ends::lmpop),
+          LIST.write("lmove", exactly(5), FIRST_TWO, Ends::lmove, DENYOOM),
+          LIST.write("rpoplpush", exactly(3), FIRST_TWO, Ends::rpoplpush, DENYOOM),
+          LIST.read("llen", exactly(2), FIRST, ListCommands::llen, FAST),
+          LIST.read("lindex", exactly(3), FIRST, ListCommands::lindex),
+          LIST.read("lrange", exactly(4), FIRST, ListCommands::lrange),
+          LIST.write("lset", exactly(4), FIRST, ListCommands::lset, DENYOOM),
+          LIST.write("ltrim", exactly(4), FIRST, ListCommands::ltrim),
+          LIST.read("lpos", atLeast(3), FIRST, Searches::lpos),
+          LIST.write("linsert", exactly(5), FIRST, Searches::linsert, DENYOOM),
+          LIST.write("lrem", exactly(4), FIRST, Searches::lrem));
 
   private ListCommands() {}
+
+  /** Elements for a reply, from left to right. */
+  static List<Reply> elements(Context context, ListValue list, int from, int count) {
+    List<Reply> elements = new ArrayList<>();
+    list.forRange(from, count, element -> elements.add(context.element(element)));
+    return elements;
+  }
+
+  private static Reply llen(Context context, Args args) {
+    ListValue list = context.db().find(args.get(1), ListValue.class);
+    return Reply.of(list == null ? 0 : list.size());
+  }
+
+  private static Reply lindex(Context context, Args args) {
+    ListValue list = context.db().find(args.get(1), ListValue.class);
+    int index = list == null ? -1 : indexIn(list, args.get(2));
+    return list == null || index < 0 ? Reply.NIL : elements(context, list, index, 1).get(0);
+  }
+
+  private static Reply lset(Context context, Args args) {
+    ListValue list = context.db().edit(args.get(1), ListValue.class);
+    if (list == null) {
+      throw new CommandException("ERR no such key");
+    }
+    int index = indexIn(list, args.get(2));
+    if (index < 0) {
+      throw new CommandException("ERR index out of range");
+    }
+    context
+        .db()
+        .update(args.get(1), list.splice(index, 1, args.get(3), context.limits().encodings()));
+    return Reply.OK;
+  }
+
+  private static Reply lrange(Context context, Args args) {
+    long first = Parse.integer(args.get(2));
+    long last = Parse.integer(args.get(3));
+    ListValue list = context.db().find(args.get(1), ListValue.class);
+    if (list == null) {
+      return Reply.EMPTY_ARRAY;
+    }
+    Span span = spanIn(list, first, last);
+    return Reply.array(elements(context, list, (int) span.from(), (int) span.length()));
+  }
+
+  private static Reply ltrim(Context context, Args args) {
+    long first = Parse.integer(args.get(2));
+    long last = Parse.integer(args.get(3));
+    ListValue list = context.db().edit(args.get(1), ListValue.class);
+    if (list != null) {
+      Span kept = spanIn(list, first, last);
+      EncodingLimits limits = context.limits().encodings();
+      ListValue front = list.drop(RIGHT, list.size() - (int) kept.to(), limits);
+      context.db().update(args.get(1), front.drop(LEFT, (int) kept.from(), limits));
+    }
+    return Reply.OK;
+  }
+
+  /** The index from the left, or -1 if the list has no such element. */
+  private static int indexIn(ListValue list, Bytes text) {
+    long given = Parse.integer(text);
+    long index = given < 0 ? given + list.size() : given;
+    return index >= 0 && index < list.size() ? (int) index : -1;
+  }
+
+  /** Unlike a string's, a range that ends before the start is empty. */
+  private static Span spanIn(ListValue list, long first, long last) {
+    return last < -list.size() ? new Span(0, 0) : Span.clamped(first, last, list.size());
+  }
 }

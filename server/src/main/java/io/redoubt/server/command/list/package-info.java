@@ -1,4 +1,4 @@
-/** The commands of the List type. */
+/** The commands of lists. */
 @NullMarked
 package io.redoubt.server.command.list;
 

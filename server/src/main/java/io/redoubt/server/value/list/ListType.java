@@ -1,31 +1,32 @@
 package io.redoubt.server.value.list;
 
+import com.google.common.collect.ImmutableList;
 import io.redoubt.proto.wire.Bytes;
-import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.value.ChunkedValue;
 import io.redoubt.server.value.CollectionType;
 import io.redoubt.server.value.CollectionValue;
 import io.redoubt.server.value.Encodings;
+import io.redoubt.server.value.Listpack;
 import io.redoubt.server.value.PackedValue;
 import io.redoubt.server.value.SipHash;
 import java.util.Iterator;
 import java.util.Map;
 
-/** Placeholder. */
+/** Makes lists from their stored forms. */
 public final class ListType implements CollectionType {
   @Override
   public PackedValue packed(int tag, Bytes bytes) {
-    throw new MalformedException("unknown value tag");
+    return new PackedList(new Listpack(bytes));
   }
 
   @Override
   public ChunkedValue restore(Unpacker head, Map<Long, Bytes> chunks, SipHash hasher) {
-    throw new MalformedException("unknown value tag");
+    return Quicklist.restore(head, chunks);
   }
 
   @Override
   public CollectionValue fromParts(Iterator<Bytes> parts, Encodings encodings) {
-    throw new MalformedException("unknown value tag");
+    return ListValue.empty().push(End.RIGHT, ImmutableList.copyOf(parts), encodings.limits());
   }
 }

@@ -1,4 +1,4 @@
-/** The encodings of the List type. */
+/** The encodings of lists. */
 @NullMarked
 package io.redoubt.server.value.list;
 

@@ -1,0 +1,138 @@
+package io.redoubt.server.command.list;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.CommandException;
+import io.redoubt.server.command.Context;
+import io.redoubt.server.command.Handler;
+import io.redoubt.server.command.Parse;
+import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.value.EncodingLimits;
+import io.redoubt.server.value.list.End;
+import io.redoubt.server.value.list.ListValue;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that push and pop. */
+final class Ends {
+  private Ends() {}
+
+  static Handler.OnData push(End end) {
+    return (context, args) -> pushOnto(editOrEmpty(context, args.get(1)), end, context, args);
+  }
+
+  static Handler.OnData pushIfPresent(End end) {
+    return (context, args) -> {
+      ListValue list = context.db().edit(args.get(1), ListValue.class);
+      return list == null ? Reply.ZERO : pushOnto(list, end, context, args);
+    };
+  }
+
+  static Handler.OnData pop(End end, String name) {
+    return (context, args) -> {
+      if (args.size() > 3) {
+        throw CommandException.wrongArity(name);
+      }
+      if (args.size() == 2) {
+        List<Reply> popped = popFrom(context, args.get(1), end, 1);
+        return popped == null ? Reply.NIL : popped.get(0);
+      }
+      long count =
+          Parse.integerIn(
+              args.get(2), 0, Long.MAX_VALUE, "ERR value is out of range, must be positive");
+      List<Reply> popped = popFrom(context, args.get(1), end, count);
+      return popped == null ? Reply.Nil.ARRAY : Reply.array(popped);
+    };
+  }
+
+  static Reply lmpop(Context context, Args args) {
+    long keys =
+        Parse.integerIn(args.get(1), 1, Long.MAX_VALUE, "ERR numkeys should be greater than 0");
+    int endAt = 2 + (int) Math.min(keys, args.size());
+    End end = Parse.keyword(Parse.operand(args, endAt), End.values());
+    long count = 1;
+    for (int at = endAt + 1; at < args.size(); at += 2) {
+      if (at > endAt + 1 || !args.get(at).is("COUNT")) {
+        throw CommandException.syntax();
+      }
+      count =
+          Parse.integerIn(
+              Parse.operand(args, at + 1), 1, Long.MAX_VALUE, "ERR count should be greater than 0");
+    }
+    for (int at = 2; at < endAt; at++) {
+      List<Reply> popped = popFrom(context, args.get(at), end, count);
+      if (popped != null) {
+        return Reply.array(Reply.bulk(args.get(at).copy()), Reply.array(popped));
+      }
+    }
+    return Reply.Nil.ARRAY;
+  }
+
+  static Reply lmove(Context context, Args args) {
+    return move(
+        context,
+        args,
+        Parse.keyword(args.get(3), End.values()),
+        Parse.keyword(args.get(4), End.values()));
+  }
+
+  static Reply rpoplpush(Context context, Args args) {
+    return move(context, args, End.RIGHT, End.LEFT);
+  }
+
+  private static Reply move(Context context, Args args, End from, End to) {
+    Database db = context.db();
+    ListValue source = db.edit(args.get(1), ListValue.class);
+    if (source == null) {
+      return Reply.NIL;
+    }
+    ListValue target = editOrEmpty(context, args.get(2));
+    List<Bytes> moved = new ArrayList<>(1);
+    source.forRange(from == End.LEFT ? 0 : source.size() - 1, 1, moved::add);
+    Reply reply = context.element(moved.get(0));
+    EncodingLimits limits = context.limits().encodings();
+    ListValue rest = source.drop(from, 1, limits);
+    if (args.get(1).equals(args.get(2))) {
+      // A list that turns is never stored empty, so it keeps its deadline.
+      target = rest;
+    } else {
+      db.update(args.get(1), rest);
+    }
+    db.update(args.get(2), target.push(to, moved, limits));
+    return reply;
+  }
+
+  private static Reply pushOnto(ListValue list, End end, Context context, Args args) {
+    List<Bytes> elements = new ArrayList<>(args.size() - 2);
+    for (int at = 2; at < args.size(); at++) {
+      elements.add(args.get(at));
+    }
+    ListValue longer = list.push(end, elements, context.limits().encodings());
+    context.db().update(args.get(1), longer);
+    return Reply.of(longer.size());
+  }
+
+  /** The elements in the order that they left, or null if there is no list. */
+  private static @Nullable List<Reply> popFrom(Context context, Bytes key, End end, long most) {
+    ListValue list = context.db().edit(key, ListValue.class);
+    if (list == null) {
+      return null;
+    }
+    int count = (int) Math.min(most, list.size());
+    List<Reply> popped =
+        ListCommands.elements(context, list, end == End.LEFT ? 0 : list.size() - count, count);
+    if (count > 0) {
+      context.db().update(key, list.drop(end, count, context.limits().encodings()));
+    }
+    return end == End.LEFT ? popped : Lists.reverse(popped);
+  }
+
+  private static ListValue editOrEmpty(Context context, Bytes key) {
+    return requireNonNullElse(context.db().edit(key, ListValue.class), ListValue.empty());
+  }
+}
