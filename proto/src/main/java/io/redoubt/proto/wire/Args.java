@@ -1,6 +1,7 @@
 package io.redoubt.proto.wire;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,11 @@ public final class Args {
 
   public Bytes get(int index) {
     return parts[index];
+  }
+
+  /** A view of the parts from {@code index} on. */
+  public List<Bytes> from(int index) {
+    return Collections.unmodifiableList(Arrays.asList(parts).subList(index, parts.length));
   }
 
   /** A copy with one part replaced. */

@@ -53,6 +53,9 @@ public record RandomPicks(long count, boolean withValues) {
 
   /** Gives each pick to {@code picked}, which must not change the collection. */
   public <E> void pick(Context context, Sampled<E> from, Consumer<E> picked) {
+    if (from.size() == 0) {
+      return;
+    }
     long picks = count < 0 ? -count : Math.min(count, from.size());
     context.reserveScratch(Math.min(picks, Integer.MAX_VALUE) * Reply.OVERHEAD_BYTES);
     if (count < 0) {
