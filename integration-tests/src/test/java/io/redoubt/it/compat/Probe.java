@@ -32,6 +32,7 @@ final class Probe {
   /** Redis lacks this limit, so a script with long elements in lists takes it out of the way. */
   static final String LIFT_LIST_VALUE_LIMIT = "CONFIG SET list-max-listpack-value 8192";
 
+  private static final String SHORT_QUICKLIST = "quicklist that could be packed";
   private static final long TEN_YEARS_SECONDS = Duration.ofDays(3650).toSeconds();
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final int MAX_PAGES = 1000;
@@ -60,6 +61,9 @@ final class Probe {
   private String payload = "none yet";
   private boolean shuffled;
 
+  /** The elements that a packed list may hold, if the script has set that. */
+  private int listLimit;
+
   private Probe(RespClient client) {
     this.client = client;
   }
@@ -79,6 +83,12 @@ final class Probe {
         assertThat(client.call(reset)).isEqualTo(Resp.OK);
       }
     }
+  }
+
+  /** Redis packs a list that has shrunk only once it is in one node. Redoubt need not wait. */
+  static boolean agree(String expected, String actual) {
+    return actual.equals(expected)
+        || (expected.endsWith(SHORT_QUICKLIST) && actual.equals("$listpack"));
   }
 
   private List<String> replies(List<String> lines) {
@@ -122,6 +132,7 @@ final class Probe {
         switch (word(args, 0)) {
           case "HGETALL", "HKEYS", "HVALS", "SMEMBERS", "HSCAN", "SSCAN", "ZSCAN" ->
               List.of("OBJECT", "ENCODING", key);
+          case "OBJECT" -> List.of("LLEN", args.get(args.size() - 1));
           case "HRANDFIELD" -> List.of("HGETALL", key);
           case "SRANDMEMBER", "SPOP" -> List.of("SMEMBERS", key);
           case "ZRANDMEMBER" -> List.of("ZRANGE", key, "0", "-1", "WITHSCORES");
@@ -146,6 +157,11 @@ final class Probe {
     return reply.type()
         + switch (name) {
           case "HELLO", "OBJECT HELP", "OBJECT REFCOUNT" -> "...";
+          case "CONFIG" -> noteListLimit(args, reply);
+          case "OBJECT ENCODING" ->
+              reply.asText().equals("quicklist") && before.asLong() <= listLimit
+                  ? SHORT_QUICKLIST
+                  : exact(reply);
           case "OBJECT IDLETIME" -> reply.asLong() >= 0 ? "some seconds" : exact(reply);
           case "MEMORY" -> reply.asLong() > 0 ? "some bytes" : exact(reply);
           case "COMMAND" -> describeRow(reply.asList().get(0).asList());
@@ -173,6 +189,13 @@ final class Probe {
 
   private static String exact(Resp reply) {
     return reply.toString().substring(1);
+  }
+
+  private String noteListLimit(List<String> args, Resp reply) {
+    if (word(args, 2).matches("LIST-MAX-.*-SIZE")) {
+      listLimit = Integer.parseInt(args.get(3));
+    }
+    return exact(reply);
   }
 
   private boolean isOrdered(Resp encoding) {
