@@ -1,7 +1,11 @@
 package io.redoubt.benchmarks;
 
+import com.google.common.collect.Iterators;
 import io.redoubt.it.harness.Child;
+import io.redoubt.it.harness.Resp;
+import io.redoubt.it.harness.RespClient;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A running system. The interfaces within say which loads it can take. */
 interface Deployment extends AutoCloseable {
@@ -12,11 +16,43 @@ interface Deployment extends AutoCloseable {
 
   /** It speaks the Redis protocol. */
   interface OverResp extends Deployment {
+    int COMMANDS_PER_PIPELINE = 1000;
+
     /** Where to send the load. */
     int respPort();
 
     /** Writes all of {@link Data}. */
     void fill();
+
+    /** The memory in use where the load goes, without garbage. */
+    long liveBytes();
+
+    /** What INFO calls {@code used_memory}. */
+    default long usedMemory() {
+      String field = "used_memory:";
+      return call("INFO", "memory")
+          .asText()
+          .lines()
+          .filter(line -> line.startsWith(field))
+          .mapToLong(line -> Long.parseLong(line.substring(field.length())))
+          .findFirst()
+          .orElseThrow();
+    }
+
+    /** Runs a command that must succeed. */
+    default Resp call(String... command) {
+      try (RespClient client = RespClient.connect(respPort())) {
+        return Data.sendAll(client, List.of(List.of(command))).get(0);
+      }
+    }
+
+    /** Runs any number of commands, which must succeed. */
+    default void send(Stream<List<String>> commands) {
+      try (RespClient client = RespClient.connect(respPort())) {
+        Iterators.partition(commands.iterator(), COMMANDS_PER_PIPELINE)
+            .forEachRemaining(some -> Data.sendAll(client, some));
+      }
+    }
   }
 
   /** It has an asynchronous Java client. */

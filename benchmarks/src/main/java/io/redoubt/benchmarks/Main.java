@@ -14,6 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "benchmarks/run",
     description = "Measures Redoubt beside its peers on this machine, and prints a Markdown table.",
+    footer = "With --jmh alone, it times operations on small and large collections instead.",
     sortOptions = false,
     showDefaultValues = true)
 public final class Main implements Callable<Integer> {
@@ -35,6 +36,11 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--warm-up", description = "The most seconds to wait for a figure to level off.")
   private int warmUpSeconds = 60;
 
+  @Option(
+      names = "--rest",
+      description = "The most seconds to wait for idle servers before a round.")
+  private int restSeconds = 20;
+
   @Mixin private final Tools tools = new Tools();
 
   @SuppressWarnings("UnusedVariable") // Picocli acts on it.
@@ -47,8 +53,8 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (rounds < 1 || seconds < 1 || warmUpSeconds < 0) {
-      return refuse("--rounds and --seconds must be at least 1, and --warm-up at least 0");
+    if (rounds < 1 || seconds < 1 || restSeconds < 1 || warmUpSeconds < 0) {
+      return refuse("--rounds, --seconds and --rest must be at least 1, and --warm-up at least 0");
     }
     for (Pattern pattern : patterns) {
       if (Rows.ALL.stream().map(Row::name).noneMatch(pattern.asMatchPredicate())) {
@@ -69,12 +75,16 @@ public final class Main implements Callable<Integer> {
 
   private void measure(List<Row> rows) {
     Method method =
-        new Method(rounds, Duration.ofSeconds(seconds), Duration.ofSeconds(warmUpSeconds));
+        new Method(
+            rounds,
+            Duration.ofSeconds(seconds),
+            Duration.ofSeconds(warmUpSeconds),
+            Duration.ofSeconds(restSeconds));
     Report report = new Report(System.out);
     try (Stage stage = new Stage(tools)) {
       for (Row row : rows) {
         try {
-          report.add(row, method.compare(row, stage));
+          report.add(row, row.trial().run(row, method, stage));
         } catch (Tools.MissingException missing) {
           report.skip(row, missing);
         }

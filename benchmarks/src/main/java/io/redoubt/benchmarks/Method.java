@@ -1,13 +1,14 @@
 package io.redoubt.benchmarks;
 
+import com.google.common.collect.Comparators;
 import io.redoubt.benchmarks.Row.Side;
 import io.redoubt.benchmarks.Row.Unit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How a row is measured: both sides are warmed, and then take turns. */
-record Method(int rounds, Duration round, Duration maxWarmUp) {
+/** How a timed row is measured: both sides are warmed, and then take turns. */
+record Method(int rounds, Duration round, Duration maxWarmUp, Duration maxRest) {
   private static final Duration WARM_UP_STEP = Duration.ofSeconds(2);
 
   /** A rate has levelled off when this many steps in a row beat the best by less than the gain. */
@@ -15,33 +16,26 @@ record Method(int rounds, Duration round, Duration maxWarmUp) {
 
   private static final double LEVEL_GAIN = 1.03;
 
-  /**
-   * Every round of one row.
-   *
-   * @param idleCores the most that one side used during a round of the other
-   */
-  record Result(List<Sample> ours, List<Sample> peer, double idleCores) {}
-
-  Result compare(Row row, Stage stage) {
-    stage.keepOnly(List.of(row.ours().setup(), row.peer().setup()));
+  Row.Result compare(Row row, Side<?> ourSide, Side<?> peerSide, Stage stage) {
+    stage.keepOnly(List.of(ourSide.setup(), peerSide.setup()));
     // The peer comes first, since it may be missing.
-    try (Load peerLoad = stage.prepare(row.peer());
-        Load ourLoad = stage.prepare(row.ours())) {
-      Turns ours = new Turns(row, row.ours(), ourLoad, stage);
-      Turns peer = new Turns(row, row.peer(), peerLoad, stage);
-      ours.warmUp(maxWarmUp);
-      peer.warmUp(maxWarmUp);
+    try (Load peerLoad = stage.prepare(peerSide);
+        Load ourLoad = stage.prepare(ourSide)) {
+      Turns ours = new Turns(row, ourSide, ourLoad, stage);
+      Turns peer = new Turns(row, peerSide, peerLoad, stage);
+      ours.warmUp();
+      peer.warmUp();
       double idleCores = 0;
       for (int i = 0; i < rounds; i++) {
-        idleCores = Math.max(idleCores, ours.take(round, row.peer()));
-        idleCores = Math.max(idleCores, peer.take(round, row.ours()));
+        idleCores = Math.max(idleCores, ours.take(peerSide));
+        idleCores = Math.max(idleCores, peer.take(ourSide));
       }
-      return new Result(ours.samples, peer.samples, idleCores);
+      return new Row.Result(ours.samples, peerSide.setup().name(), peer.samples, idleCores);
     }
   }
 
   /** One side's part in a row. */
-  private static final class Turns {
+  private final class Turns {
     final List<Sample> samples = new ArrayList<>();
     private final Row row;
     private final Side<?> side;
@@ -56,12 +50,14 @@ record Method(int rounds, Duration round, Duration maxWarmUp) {
     }
 
     /** A pause does not level off as a rate does, so it gets one step. */
-    void warmUp(Duration limit) {
+    void warmUp() {
+      Duration step = Comparators.min(WARM_UP_STEP, round);
       long start = System.nanoTime();
       int levelSteps = row.unit() == Unit.PER_SECOND ? LEVEL_STEPS : 0;
       double best = 0;
-      for (int level = 0; System.nanoTime() - start < limit.toNanos(); ) {
-        double figure = show("warm-up", load.run(WARM_UP_STEP)).figure();
+      for (int level = 0; System.nanoTime() - start < maxWarmUp.toNanos(); ) {
+        load.prepare(step);
+        double figure = show("warm-up", load.run(step)).figure();
         level = figure > best * LEVEL_GAIN ? 0 : level + 1;
         best = Math.max(best, figure);
         if (level >= levelSteps) {
@@ -71,11 +67,12 @@ record Method(int rounds, Duration round, Duration maxWarmUp) {
     }
 
     /** Runs a round, and returns the cores that the idle side used meanwhile. */
-    double take(Duration duration, Side<?> idle) {
-      stage.awaitIdle();
+    double take(Side<?> idle) {
+      load.prepare(round);
+      stage.awaitIdle(maxRest);
       long start = System.nanoTime();
       long idleBefore = stage.cpuNanos(idle.setup());
-      samples.add(show("round " + (samples.size() + 1), load.run(duration)));
+      samples.add(show("round " + (samples.size() + 1), load.run(round)));
       return (double) (stage.cpuNanos(idle.setup()) - idleBefore) / (System.nanoTime() - start);
     }
 

@@ -1,6 +1,9 @@
 package io.redoubt.benchmarks;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
 import io.redoubt.it.harness.Child;
 import io.redoubt.it.harness.Ports;
 import java.nio.file.Path;
@@ -11,11 +14,14 @@ import java.util.function.ToDoubleFunction;
 
 /** Load from {@code redis-benchmark}, which fails at the first error reply. */
 final class RedisBenchmark implements Load {
-  private static final int TRIAL_BURSTS = 20;
+  private static final int LEAST_BURSTS = 5;
+
+  /** Bounds the memory of a collection that grows or is stocked for each request. */
+  private static final int MAX_RENEWED_REQUESTS = 1_000_000;
 
   private final Path program;
   private final Deployment.OverResp system;
-  private final Access access;
+  private final Exercise exercise;
   private final int connections;
   private final int pipeline;
 
@@ -23,34 +29,64 @@ final class RedisBenchmark implements Load {
   private double lastRate;
 
   RedisBenchmark(
-      Tools tools, Deployment.OverResp system, Access access, int connections, int pipeline) {
+      Tools tools, Deployment.OverResp system, Exercise exercise, int connections, int pipeline) {
     this.program = tools.redis("redis-benchmark");
     this.system = system;
-    this.access = access;
+    this.exercise = exercise;
     this.connections = connections;
     this.pipeline = pipeline;
-    system.fill();
-    lastRate = send(0).figure();
+    if (exercise == Exercise.SET || exercise == Exercise.GET) {
+      system.fill();
+    }
+    prepare(Duration.ZERO);
+    run(Duration.ZERO);
+  }
+
+  @Override
+  public void prepare(Duration duration) {
+    exercise
+        .renewedKey()
+        .ifPresent(
+            key -> {
+              system.call("DEL", key);
+              system.send(exercise.stock(key, requestsFor(duration)));
+            });
   }
 
   @Override
   public Sample run(Duration duration) {
-    Sample sample = send((long) (lastRate * duration.toMillis() / 1000));
+    Sample sample = send(requestsFor(duration));
+    exercise
+        .renewedKey()
+        .ifPresent(
+            key ->
+                checkState(
+                    system.call("EXISTS", key).asLong() == 1, "%s ran out of elements", exercise));
     lastRate = sample.figure();
     return sample;
   }
 
-  private Sample send(long requests) {
-    long least = Math.max(1000, (long) TRIAL_BURSTS * connections * pipeline);
+  @Override
+  public void close() {
+    system.call("FLUSHALL");
+  }
+
+  private int requestsFor(Duration duration) {
+    int least = Math.max(1000, LEAST_BURSTS * connections * pipeline);
+    int most = exercise.renewedKey().isPresent() ? MAX_RENEWED_REQUESTS : Integer.MAX_VALUE;
+    return Ints.constrainToRange((int) (lastRate * duration.toMillis() / 1000), least, most);
+  }
+
+  private Sample send(int requests) {
     String options =
         "-h %s -p %d -t %s -c %d -P %d -n %d -r %d -d %d --csv"
             .formatted(
                 Ports.HOST,
                 system.respPort(),
-                access,
+                exercise,
                 connections,
                 pipeline,
-                Math.max(least, requests),
+                requests,
                 Data.KEYS.size(),
                 Data.VALUE.length());
     List<String> command = new ArrayList<>(List.of(program.toString()));
@@ -58,6 +94,7 @@ final class RedisBenchmark implements Load {
     return parse(Child.run(command.toArray(String[]::new)));
   }
 
+  /** An LRANGE test first reports the pushes that fill its list, so the last line counts. */
   private static Sample parse(String output) {
     List<List<String>> table =
         output
@@ -66,7 +103,7 @@ final class RedisBenchmark implements Load {
             .map(line -> Splitter.on(',').splitToList(line.replace("\"", "")))
             .toList();
     ToDoubleFunction<String> column =
-        name -> Double.parseDouble(table.get(1).get(table.get(0).indexOf(name)));
+        name -> Double.parseDouble(table.get(table.size() - 1).get(table.get(0).indexOf(name)));
     return new Sample(
         column.applyAsDouble("rps"),
         new Sample.Latency(

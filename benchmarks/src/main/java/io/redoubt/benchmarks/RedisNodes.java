@@ -4,9 +4,9 @@ import io.redoubt.it.harness.Child;
 import io.redoubt.it.harness.Poll;
 import io.redoubt.it.harness.Ports;
 import io.redoubt.it.harness.RedisServer;
-import io.redoubt.it.harness.Resp;
 import io.redoubt.it.harness.RespClient;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** A Redis primary, and perhaps replicas. */
 final class RedisNodes implements Deployment.OverResp {
   private static final int REPLICAS = 2;
+  private static final Duration RESIZE_PAUSE = Duration.ofSeconds(1);
 
   /** The primary comes first. */
   private final List<RedisServer> servers;
@@ -24,7 +25,11 @@ final class RedisNodes implements Deployment.OverResp {
 
   /** One process that keeps nothing on disk. */
   static RedisNodes plain(Tools tools) {
-    return new RedisNodes(List.of(RedisServer.start(tools.redis("redis-server"))));
+    return plain(tools.redis("redis-server"));
+  }
+
+  static RedisNodes plain(Path program) {
+    return new RedisNodes(List.of(RedisServer.start(program)));
   }
 
   /** All three sync each write to disk, though the primary does not wait for the replicas. */
@@ -56,11 +61,20 @@ final class RedisNodes implements Deployment.OverResp {
 
   @Override
   public void fill() {
-    try (RespClient client = servers.get(0).connect()) {
-      client
-          .pipeline(Data.KEYS.stream().map(key -> List.of("SET", key, Data.VALUE)).toList())
-          .forEach(Resp::asText);
+    send(Data.KEYS.stream().map(Data::set));
+  }
+
+  /**
+   * While a table is being resized both copies count, so this waits for the figure to stop falling.
+   */
+  @Override
+  public long liveBytes() {
+    long last = Long.MAX_VALUE;
+    for (long now = usedMemory(); now < last; now = usedMemory()) {
+      last = now;
+      Poll.sleep(RESIZE_PAUSE);
     }
+    return last;
   }
 
   @Override

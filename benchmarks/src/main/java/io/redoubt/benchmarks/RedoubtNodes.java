@@ -6,17 +6,36 @@ import io.redoubt.it.harness.Child;
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
 import io.redoubt.it.harness.RespClient;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Three Redoubt nodes with default options. */
+/** Redoubt nodes with default options. */
 final class RedoubtNodes implements Deployment.OverResp, Deployment.WithSdk, Deployment.WithLeader {
   private final Cluster cluster;
 
-  RedoubtNodes(Tools tools, int groups) {
-    cluster = Cluster.builder().groups(groups).javaOptions(tools.javaOptions).start();
+  private RedoubtNodes(Tools tools, int nodes, int groups) {
+    cluster = Cluster.builder().nodes(nodes).groups(groups).javaOptions(tools.javaOptions).start();
     cluster.awaitPreferredLeaders();
+  }
+
+  static RedoubtNodes three(Tools tools, int groups) {
+    return new RedoubtNodes(tools, 3, groups);
+  }
+
+  /** One node with one group. */
+  static RedoubtNodes lone(Tools tools) {
+    return new RedoubtNodes(tools, 1, 1);
+  }
+
+  /** The histogram follows a full collection, and ends with its total of objects and bytes. */
+  @Override
+  public long liveBytes() {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    long pid = cluster.leaderOf(0).process().pid();
+    String histogram = Child.run(jcmd.toString(), "" + pid, "GC.class_histogram").strip();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
   }
 
   @Override

@@ -26,17 +26,18 @@ final class Report {
     this.out = out;
   }
 
-  void add(Row row, Method.Result result) {
-    double ratio = median(result.ours()).figure() / median(result.peer()).figure();
+  void add(Row row, Row.Result result) {
+    double ratio =
+        row.unit().compare(median(result.ours()).figure(), median(result.peer()).figure());
     String bound = row.unit().moreIsBetter ? "" : "at most ";
     lines.add(
         format(
-            "| %s | %s | %s | %s | **%.2f** | %s | %s | %s |",
+            "| %s | %s | %s | %s | **%s** | %s | %s | %s |",
             row.work(),
             cell(row.unit(), result.ours()),
-            row.peer().setup().name(),
+            result.peerName(),
             cell(row.unit(), result.peer()),
-            ratio,
+            row.unit().showComparison(ratio),
             bound + row.floor(),
             bound + row.goal(),
             reached(row, ratio)));
@@ -55,7 +56,7 @@ final class Report {
     skipped.forEach(out::println);
     out.println(
         format(
-            "- The median of %d alternating rounds of %d s, with that round's p50 / p99 and the"
+            "- Rates and pauses are the median of %d alternating rounds of %d s, with that round's p50 / p99 and the"
                 + " errors of all rounds. %,d keys, %d-byte values. The idle side used at most"
                 + " %.0f%% of a core.",
             method.rounds(),
@@ -83,8 +84,11 @@ final class Report {
     if (latency != null) {
       cell += format(" (%.2f / %.2f ms)", latency.p50Millis(), latency.p99Millis());
     }
+    if (!median.remark().isEmpty()) {
+      cell += " (" + median.remark() + ")";
+    }
     long errors = samples.stream().mapToLong(Sample::errors).sum();
-    return errors > 0 || latency == null ? cell + format(", %,d errors", errors) : cell;
+    return errors > 0 || unit == Unit.MILLISECONDS ? cell + format(", %,d errors", errors) : cell;
   }
 
   /** Of an even number, the upper of the middle two. */

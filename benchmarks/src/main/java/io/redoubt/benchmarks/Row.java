@@ -1,31 +1,69 @@
 package io.redoubt.benchmarks;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * One comparison. The floor and the goal are ratios of our figure to the peer's.
+ * One comparison. The floor and the goal bound what {@link Unit#compare} gives.
  *
  * @param name picks the row on the command line
  */
-record Row(
-    String name, String work, Unit unit, Side<?> ours, Side<?> peer, double floor, double goal) {
+record Row(String name, String work, Unit unit, Trial trial, double floor, double goal) {
+
+  /** A row in which two systems take turns under load. */
+  Row(String name, String work, Unit unit, Side<?> ours, Side<?> peer, double floor, double goal) {
+    this(
+        name,
+        work,
+        unit,
+        (row, method, stage) -> method.compare(row, ours, peer, stage),
+        floor,
+        goal);
+  }
+
+  /** How a row gets its figures. */
+  interface Trial {
+    Result run(Row row, Method method, Stage stage);
+  }
+
+  /**
+   * Every round of one row.
+   *
+   * @param idleCores the most that one side used during a round of the other
+   */
+  record Result(List<Sample> ours, String peerName, List<Sample> peer, double idleCores) {
+    Result(Sample ours, String peerName, Sample peer) {
+      this(List.of(ours), peerName, List.of(peer), 0);
+    }
+  }
 
   enum Unit {
-    PER_SECOND("/s", true),
-    MILLISECONDS(" ms", false);
+    PER_SECOND("%,.0f/s", true),
+    MILLISECONDS("%,.0f ms", false),
+    BYTES("%,.1f bytes", false),
+    PERCENT("%.1f%%", true);
 
-    private final String suffix;
+    private final String pattern;
     final boolean moreIsBetter;
 
-    Unit(String suffix, boolean moreIsBetter) {
-      this.suffix = suffix;
+    Unit(String pattern, boolean moreIsBetter) {
+      this.pattern = pattern;
       this.moreIsBetter = moreIsBetter;
     }
 
     String show(double figure) {
-      return String.format(Locale.ROOT, "%,.0f%s", figure, suffix);
+      return String.format(Locale.ROOT, pattern, figure);
+    }
+
+    /** The ratio, or for percentages the difference in points. */
+    double compare(double ours, double peer) {
+      return this == PERCENT ? ours - peer : ours / peer;
+    }
+
+    String showComparison(double comparison) {
+      return String.format(Locale.ROOT, this == PERCENT ? "%+.1f points" : "%.2f", comparison);
     }
   }
 

@@ -1,31 +1,35 @@
 package io.redoubt.benchmarks;
 
-import static io.redoubt.benchmarks.Access.GET;
-import static io.redoubt.benchmarks.Access.SET;
+import static io.redoubt.benchmarks.Exercise.GET;
+import static io.redoubt.benchmarks.Exercise.SET;
 import static io.redoubt.benchmarks.Row.Unit.MILLISECONDS;
 import static io.redoubt.benchmarks.Row.Unit.PER_SECOND;
 
+import com.google.common.base.CaseFormat;
+import com.google.common.collect.Streams;
 import io.redoubt.benchmarks.Failover.Fault;
 import io.redoubt.benchmarks.Row.Setup;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Everything that is measured. A new peer needs a {@link Deployment} and a line here. */
 final class Rows {
   private static final int IN_FLIGHT = 800;
 
   private static final Setup<RedoubtNodes> ONE_GROUP =
-      new Setup<>("one group", RedoubtNodes.class, tools -> new RedoubtNodes(tools, 1));
+      new Setup<>("one group", RedoubtNodes.class, tools -> RedoubtNodes.three(tools, 1));
   private static final Setup<RedoubtNodes> THREE_GROUPS =
-      new Setup<>("three groups", RedoubtNodes.class, tools -> new RedoubtNodes(tools, 3));
+      new Setup<>("three groups", RedoubtNodes.class, tools -> RedoubtNodes.three(tools, 3));
   private static final Setup<RedisNodes> DURABLE_REDIS =
       new Setup<>("durable Redis", RedisNodes.class, RedisNodes::durable);
   private static final Setup<RedisNodes> PLAIN_REDIS =
       new Setup<>("plain Redis", RedisNodes.class, RedisNodes::plain);
   private static final Setup<EtcdNodes> ETCD = new Setup<>("etcd", EtcdNodes.class, EtcdNodes::new);
 
-  static final List<Row> ALL =
+  private static final List<Row> STRINGS =
       List.of(
           resp("one-set-1", ONE_GROUP, SET, 1, 1, 0.65, 1.0),
           resp("one-set-50", ONE_GROUP, SET, 50, 1, 1.1, 2.0),
@@ -35,17 +39,48 @@ final class Rows {
           resp("three-set-50", THREE_GROUPS, SET, 50, 1, 0.6, 1.0),
           resp("three-set-50x16", THREE_GROUPS, SET, 50, 16, 0.4, 1.0),
           resp("three-get-50x16", THREE_GROUPS, GET, 50, 16, 0.25, 0.7),
-          sdk("sdk-set", SET, 10, 20),
-          sdk("sdk-get", GET, 28, 55),
+          sdk("sdk-set", Access.SET, 10, 20),
+          sdk("sdk-get", Access.GET, 28, 55),
           failover("failover-kill", "`kill -9`", Fault.KILL, 0.4, 0.15),
           failover("failover-freeze", "a freeze", Fault.FREEZE, 1.0, 0.5));
 
+  static final List<Row> ALL =
+      Streams.concat(
+              STRINGS.stream(),
+              EnumSet.complementOf(EnumSet.of(SET, GET)).stream().map(Rows::types),
+              Stream.of(Shape.values()).map(Rows::heap),
+              Stream.of(cacheHits()))
+          .toList();
+
   private Rows() {}
+
+  private static Row types(Exercise exercise) {
+    return resp(name("types", exercise), ONE_GROUP, exercise, 50, 16, 0.8, 2.0);
+  }
+
+  private static Row heap(Shape shape) {
+    return new Row(
+        name("heap", shape),
+        "Memory for " + shape.element,
+        Row.Unit.BYTES,
+        new BytesPerElement(shape),
+        1.05,
+        0.8);
+  }
+
+  private static Row cacheHits() {
+    String work = "Cache hits under `allkeys-lru`, Zipf " + CacheHits.SKEW;
+    return new Row("lru-hits", work, Row.Unit.PERCENT, new CacheHits(), -3, 0);
+  }
+
+  private static String name(String family, Enum<?> member) {
+    return family + "-" + CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_HYPHEN, member.name());
+  }
 
   private static Row resp(
       String name,
       Setup<RedoubtNodes> ours,
-      Access access,
+      Exercise exercise,
       int connections,
       int pipeline,
       double floor,
@@ -54,13 +89,13 @@ final class Rows {
         "RESP, %s: %s, %d connection%s%s"
             .formatted(
                 ours.name(),
-                access,
+                exercise,
                 connections,
                 connections > 1 ? "s" : "",
                 pipeline > 1 ? ", pipeline " + pipeline : "");
     BiFunction<Deployment.OverResp, Tools, Load> load =
-        (system, tools) -> new RedisBenchmark(tools, system, access, connections, pipeline);
-    Setup<RedisNodes> peer = access == SET ? DURABLE_REDIS : PLAIN_REDIS;
+        (system, tools) -> new RedisBenchmark(tools, system, exercise, connections, pipeline);
+    Setup<RedisNodes> peer = exercise == GET ? PLAIN_REDIS : DURABLE_REDIS;
     return new Row(name, work, PER_SECOND, ours.under(load), peer.under(load), floor, goal);
   }
 

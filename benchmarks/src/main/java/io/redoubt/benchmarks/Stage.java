@@ -13,8 +13,7 @@ import java.util.Map;
 
 /** The systems that are running: those of the present row, and no others. */
 final class Stage implements AutoCloseable {
-  private static final Duration GLANCE = Duration.ofMillis(500);
-  private static final int MAX_GLANCES = 40;
+  private static final Duration GLANCE = Duration.ofMillis(250);
 
   /** The share of one core below which the servers count as idle. */
   private static final double IDLE = 0.1;
@@ -34,6 +33,12 @@ final class Stage implements AutoCloseable {
     }
   }
 
+  /** Stops everything, for a row that starts servers of its own with these tools. */
+  Tools clear() {
+    keepOnly(List.of());
+    return tools;
+  }
+
   /** Starts the side's system unless it runs already, and aims its load at it. */
   <D extends Deployment> Load prepare(Side<D> side) {
     Setup<D> setup = side.setup();
@@ -42,8 +47,8 @@ final class Stage implements AutoCloseable {
   }
 
   /** Lets snapshots, compactions and compilers finish, so that no round pays for the last. */
-  void awaitIdle() {
-    for (int i = 0; i < MAX_GLANCES; i++) {
+  void awaitIdle(Duration limit) {
+    for (long i = 0; i < limit.dividedBy(GLANCE); i++) {
       long before = running.keySet().stream().mapToLong(this::cpuNanos).sum();
       Poll.sleep(GLANCE);
       long after = running.keySet().stream().mapToLong(this::cpuNanos).sum();
@@ -64,6 +69,6 @@ final class Stage implements AutoCloseable {
 
   @Override
   public void close() {
-    keepOnly(List.of());
+    clear();
   }
 }

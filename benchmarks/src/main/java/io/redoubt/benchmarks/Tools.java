@@ -20,6 +20,12 @@ final class Tools {
   private @Nullable String redisDirectory;
 
   @Option(
+      names = "--valkey-bin",
+      paramLabel = "DIR",
+      description = "Holds valkey-server, if the PATH does not.")
+  private @Nullable String valkeyDirectory;
+
+  @Option(
       names = "--etcd-bin",
       paramLabel = "DIR",
       description = "Holds etcd, if the PATH does not.")
@@ -44,6 +50,13 @@ final class Tools {
         program,
         redisDirectory,
         "install conda-forge's or Debian's redis-server package, or give --redis-bin");
+  }
+
+  Path valkey() {
+    return find(
+        "valkey-server",
+        valkeyDirectory,
+        "install conda-forge's valkey-server package, or give --valkey-bin");
   }
 
   Path etcd() {
