@@ -7,6 +7,7 @@ import io.redoubt.server.command.key.KeyCommands;
 import io.redoubt.server.command.key.ObjectCommands;
 import io.redoubt.server.command.list.ListCommands;
 import io.redoubt.server.command.set.SetCommands;
+import io.redoubt.server.command.sort.SortCommands;
 import io.redoubt.server.command.string.StringCommands;
 import io.redoubt.server.command.zset.SortedSetCommands;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class DataCommands {
                   HashCommands.ROWS,
                   SetCommands.ROWS,
                   SortedSetCommands.ROWS,
+                  SortCommands.ROWS,
                   KeyCommands.ROWS,
                   ObjectCommands.ROWS,
                   DatabaseCommands.ROWS)

@@ -4,7 +4,7 @@ package io.redoubt.server.keyspace;
 public final class WrongTypeException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  WrongTypeException() {
+  public WrongTypeException() {
     super("WRONGTYPE Operation against a key holding the wrong kind of value", null, false, false);
   }
 }
