@@ -1,6 +1,6 @@
 package io.redoubt.server.command;
 
-/** The bytes or bits of a string from {@code from} up to, but without, {@code to}. */
+/** Bytes, bits or elements from {@code from} up to, but without, {@code to}. */
 public record Span(long from, long to) {
   private static final Span EMPTY = new Span(0, 0);
 
@@ -12,6 +12,11 @@ public record Span(long from, long to) {
     long from = Math.max(0, first < 0 ? first + length : first);
     long to = Math.min(length - 1, Math.max(0, last < 0 ? last + length : last)) + 1;
     return from < to ? new Span(from, to) : EMPTY;
+  }
+
+  /** As {@link #clamped}, but in a collection a range that ends before the start is empty. */
+  public static Span ofElements(long first, long last, int size) {
+    return last < -size ? EMPTY : clamped(first, last, size);
   }
 
   /** Whether both indexes count from the end and are out of order, which clamping could hide. */

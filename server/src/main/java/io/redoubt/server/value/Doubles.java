@@ -2,6 +2,9 @@ package io.redoubt.server.value;
 
 import com.google.common.base.CharMatcher;
 import io.redoubt.proto.wire.Bytes;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
@@ -14,6 +17,7 @@ public final class Doubles {
   /** Whole numbers up to this are printed with all their digits. */
   private static final double MAX_WHOLE = 0x1p62;
 
+  private static final MathContext FULL = new MathContext(17, RoundingMode.HALF_EVEN);
   private static final CharMatcher SPACE = CharMatcher.anyOf(" \t\n\013\f\r");
 
   /** How much a caller forgives. */
@@ -56,6 +60,21 @@ public final class Doubles {
       return Bytes.utf8(sign + (value == 0 ? "0" : "inf"));
     }
     return Bytes.utf8(sign + spell(Grisu.digitsOf(Math.abs(value))));
+  }
+
+  /** As C's {@code %.17g} prints it. */
+  public static Bytes formatInFull(double value) {
+    if (Double.isInfinite(value) || (Math.rint(value) == value && Math.abs(value) < 1e17)) {
+      return format(value);
+    }
+    BigDecimal rounded = new BigDecimal(value, FULL).stripTrailingZeros();
+    int power = rounded.precision() - rounded.scale() - 1;
+    if (power >= -4 && power < FULL.getPrecision()) {
+      return Bytes.utf8(rounded.toPlainString());
+    }
+    String exponent =
+        (power < 0 ? "e-" : "e+") + (Math.abs(power) < 10 ? "0" : "") + Math.abs(power);
+    return Bytes.utf8(rounded.scaleByPowerOfTen(-power).toPlainString() + exponent);
   }
 
   private static String spell(Grisu.Decimal decimal) {

@@ -73,6 +73,11 @@ public final class ElementTable {
     return new ElementTable(this, false);
   }
 
+  /** What an entry adds to the footprint. */
+  public static long footprintOf(Bytes key, Bytes value) {
+    return TablePage.footprint(key, value);
+  }
+
   public int size() {
     return size;
   }

@@ -40,6 +40,18 @@ class DoublesTest {
     assertThat(Doubles.parse(Bytes.utf8(text))).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "0.1, 0.10000000000000001",
+    "1e17, 1e+17",
+    "-0.0, -0",
+    "2.5, 2.5",
+    "1e-5, 1.0000000000000001e-05"
+  })
+  void printsInFullAsCDoes(double value, String printed) {
+    assertThat(Doubles.formatInFull(value)).hasToString(printed);
+  }
+
   @Test
   void boundsAndSortKeysAreCStrings() {
     assertThat(Doubles.parseBound(Bytes.EMPTY)).hasValue(0);

@@ -21,7 +21,7 @@ public final class Twins<V extends Sampled<?>> implements ChunkedValue.ChunkSink
   private V value;
   private V twin;
   private V frozen;
-  private List<Bytes> frozenParts = List.of();
+  private List<Object> frozenChanges = List.of();
 
   public Twins(Class<V> type, V empty) {
     this.type = type;
@@ -36,6 +36,26 @@ public final class Twins<V extends Sampled<?>> implements ChunkedValue.ChunkSink
     return parts;
   }
 
+  /** All that a snapshot reads of a value that has been forked. */
+  private static List<Object> changesOf(Value value) {
+    List<Object> changes = new ArrayList<>();
+    if (value instanceof ChunkedValue chunked) {
+      chunked.saveChangedChunks(
+          new ChunkedValue.ChunkSink() {
+            @Override
+            public void put(long number, Bytes chunk) {
+              changes.add(Map.entry(number, chunk));
+            }
+
+            @Override
+            public void remove(long number) {
+              changes.add(number);
+            }
+          });
+    }
+    return changes;
+  }
+
   public V value() {
     return value;
   }
@@ -47,7 +67,7 @@ public final class Twins<V extends Sampled<?>> implements ChunkedValue.ChunkSink
 
   /** Checks that the twin has kept in step and the last snapshot's value has not moved. */
   public void checkAndSnapshot() {
-    assertThat(partsOf(frozen)).isEqualTo(frozenParts);
+    assertThat(changesOf(frozen)).isEqualTo(frozenChanges);
     assertThat(partsOf(twin)).isEqualTo(partsOf(value));
     assertThat(twin.encoding()).isEqualTo(value.encoding());
     assertThat(twin.footprint()).isEqualTo(value.footprint());
@@ -57,7 +77,7 @@ public final class Twins<V extends Sampled<?>> implements ChunkedValue.ChunkSink
     }
 
     frozen = value;
-    frozenParts = partsOf(value);
+    frozenChanges = changesOf(value);
     if (frozen instanceof ChunkedValue chunked) {
       value = type.cast(chunked.fork());
       chunked.saveChangedChunks(this);

@@ -9,6 +9,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Handler;
+import io.redoubt.server.command.MultiPop;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.keyspace.Database;
 import io.redoubt.server.value.EncodingLimits;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The commands that push and pop. */
 final class Ends {
+  static final Handler.OnData LMPOP = MultiPop.handler(End.values(), Ends::popFrom);
+
   private Ends() {}
 
   static Handler.OnData push(End end) {
@@ -48,29 +51,6 @@ final class Ends {
       List<Reply> popped = popFrom(context, args.get(1), end, count);
       return popped == null ? Reply.Nil.ARRAY : Reply.array(popped);
     };
-  }
-
-  static Reply lmpop(Context context, Args args) {
-    long keys =
-        Parse.integerIn(args.get(1), 1, Long.MAX_VALUE, "ERR numkeys should be greater than 0");
-    int endAt = 2 + (int) Math.min(keys, args.size());
-    End end = Parse.keyword(Parse.operand(args, endAt), End.values());
-    long count = 1;
-    for (int at = endAt + 1; at < args.size(); at += 2) {
-      if (at > endAt + 1 || !args.get(at).is("COUNT")) {
-        throw CommandException.syntax();
-      }
-      count =
-          Parse.integerIn(
-              Parse.operand(args, at + 1), 1, Long.MAX_VALUE, "ERR count should be greater than 0");
-    }
-    for (int at = 2; at < endAt; at++) {
-      List<Reply> popped = popFrom(context, args.get(at), end, count);
-      if (popped != null) {
-        return Reply.array(Reply.bulk(args.get(at).copy()), Reply.array(popped));
-      }
-    }
-    return Reply.Nil.ARRAY;
   }
 
   static Reply lmove(Context context, Args args) {

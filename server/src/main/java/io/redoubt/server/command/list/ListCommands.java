@@ -36,7 +36,7 @@ public final class ListCommands {
           LIST.write("rpushx", atLeast(3), FIRST, Ends.pushIfPresent(RIGHT), DENYOOM, FAST),
           LIST.write("lpop", atLeast(2), FIRST, Ends.pop(LEFT, "lpop"), FAST),
           LIST.write("rpop", atLeast(2), FIRST, Ends.pop(RIGHT, "rpop"), FAST),
-          LIST.write("lmpop", atLeast(4), COUNTED, Ends::lmpop),
+          LIST.write("lmpop", atLeast(4), COUNTED, Ends.LMPOP),
           LIST.write("lmove", exactly(5), FIRST_TWO, Ends::lmove, DENYOOM),
           LIST.write("rpoplpush", exactly(3), FIRST_TWO, Ends::rpoplpush, DENYOOM),
           LIST.read("llen", exactly(2), FIRST, ListCommands::llen, FAST),
@@ -90,7 +90,7 @@ public final class ListCommands {
     if (list == null) {
       return Reply.EMPTY_ARRAY;
     }
-    Span span = spanIn(list, first, last);
+    Span span = Span.ofElements(first, last, list.size());
     return Reply.array(elements(context, list, (int) span.from(), (int) span.length()));
   }
 
@@ -99,7 +99,7 @@ public final class ListCommands {
     long last = Parse.integer(args.get(3));
     ListValue list = context.db().edit(args.get(1), ListValue.class);
     if (list != null) {
-      Span kept = spanIn(list, first, last);
+      Span kept = Span.ofElements(first, last, list.size());
       EncodingLimits limits = context.limits().encodings();
       ListValue front = list.drop(RIGHT, list.size() - (int) kept.to(), limits);
       context.db().update(args.get(1), front.drop(LEFT, (int) kept.from(), limits));
@@ -112,10 +112,5 @@ public final class ListCommands {
     long given = Parse.integer(text);
     long index = given < 0 ? given + list.size() : given;
     return index >= 0 && index < list.size() ? (int) index : -1;
-  }
-
-  /** Unlike a string's, a range that ends before the start is empty. */
-  private static Span spanIn(ListValue list, long first, long last) {
-    return last < -list.size() ? new Span(0, 0) : Span.clamped(first, last, list.size());
   }
 }

@@ -1,4 +1,4 @@
-/** The commands of the SortedSet type. */
+/** The commands of sorted sets. */
 @NullMarked
 package io.redoubt.server.command.zset;
 

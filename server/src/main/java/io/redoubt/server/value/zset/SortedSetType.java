@@ -6,26 +6,39 @@ import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.value.ChunkedValue;
 import io.redoubt.server.value.CollectionType;
 import io.redoubt.server.value.CollectionValue;
+import io.redoubt.server.value.ElementTable;
 import io.redoubt.server.value.Encodings;
+import io.redoubt.server.value.Listpack;
 import io.redoubt.server.value.PackedValue;
 import io.redoubt.server.value.SipHash;
 import java.util.Iterator;
 import java.util.Map;
 
-/** Placeholder. */
+/** Makes sorted sets from their stored forms. */
 public final class SortedSetType implements CollectionType {
   @Override
   public PackedValue packed(int tag, Bytes bytes) {
-    throw new MalformedException("unknown value tag");
+    return new PackedSortedSet(new Listpack(bytes));
   }
 
   @Override
   public ChunkedValue restore(Unpacker head, Map<Long, Bytes> chunks, SipHash hasher) {
-    throw new MalformedException("unknown value tag");
+    return new SkiplistSortedSet(ElementTable.restore(chunks, hasher), hasher);
   }
 
   @Override
   public CollectionValue fromParts(Iterator<Bytes> parts, Encodings encodings) {
-    throw new MalformedException("unknown value tag");
+    SortedSetValue set = SortedSetValue.empty();
+    while (parts.hasNext()) {
+      Bytes member = parts.next();
+      Bytes score = parts.hasNext() ? parts.next() : Bytes.EMPTY;
+      if (score.length() != Double.BYTES
+          || Double.isNaN(Scores.read(score))
+          || set.score(member).isPresent()) {
+        throw new MalformedException("a sorted set needs distinct members, each with a score");
+      }
+      set = set.put(member, Scores.read(score), encodings);
+    }
+    return set;
   }
 }

@@ -1,4 +1,4 @@
-/** The encodings of the SortedSet type. */
+/** The encodings of sorted sets. */
 @NullMarked
 package io.redoubt.server.value.zset;
 

@@ -1,0 +1,58 @@
+package io.redoubt.server.command.zset;
+
+import com.google.common.collect.Lists;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.CommandException;
+import io.redoubt.server.command.Context;
+import io.redoubt.server.command.Handler;
+import io.redoubt.server.command.MultiPop;
+import io.redoubt.server.command.Parse;
+import io.redoubt.server.value.zset.SortedSetValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that take the lowest or highest entries. */
+final class Pops {
+  static final Handler.OnData ZMPOP = MultiPop.handler(End.values(), Pops::popPairs);
+
+  enum End {
+    MIN,
+    MAX
+  }
+
+  private Pops() {}
+
+  static Handler.OnData pop(End end) {
+    return (context, args) -> {
+      if (args.size() > 3) {
+        throw CommandException.syntax();
+      }
+      if (args.size() == 2) {
+        return Reply.array(popFrom(context, args.get(1), end, 1));
+      }
+      long count =
+          Parse.integerIn(
+              args.get(2), 0, Long.MAX_VALUE, "ERR value is out of range, must be positive");
+      return Reply.pairs(popFrom(context, args.get(1), end, count));
+    };
+  }
+
+  private static @Nullable List<Reply> popPairs(Context context, Bytes key, End end, long most) {
+    List<Reply> items = popFrom(context, key, end, most);
+    return items.isEmpty() ? null : Lists.partition(items, 2).stream().map(Reply::array).toList();
+  }
+
+  /** Members and scores alternate. */
+  private static List<Reply> popFrom(Context context, Bytes key, End end, long most) {
+    SortedSetValue set = SortedSets.edit(context, key);
+    int count = (int) Math.min(most, set.size());
+    int from = end == End.MIN ? 0 : set.size() - count;
+    Listing popped = new Listing(context, true);
+    set.visit(from, from + count, end == End.MAX, popped);
+    if (count > 0) {
+      context.db().update(key, set.removeRange(from, from + count));
+    }
+    return popped.items();
+  }
+}
