@@ -3,7 +3,7 @@ package io.redoubt.server.value.zset;
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.wire.Bytes;
-import java.util.SplittableRandom;
+import io.redoubt.server.value.SipHash;
 import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +22,8 @@ final class Skiplist {
   private static final int MIN_BLOCK = 16;
 
   private final Node head = new Node(LEVELS);
-  private final long seed;
-  private final SplittableRandom heights;
+  private final SipHash hasher;
+  private long splits;
   private int size;
   private long footprint;
 
@@ -76,14 +76,13 @@ final class Skiplist {
     }
   }
 
-  /** Clients must not know the seed, or they could remove the tall nodes. */
-  Skiplist(long seed) {
-    this.seed = seed;
-    this.heights = new SplittableRandom(seed);
+  /** Heights come from the keyed hash, so that no client can aim at the tall nodes. */
+  Skiplist(SipHash hasher) {
+    this.hasher = hasher;
   }
 
   Skiplist copy() {
-    Skiplist copy = new Skiplist(seed);
+    Skiplist copy = new Skiplist(hasher);
     for (Node node = head; node != null; node = node.next[0]) {
       Path end = copy.pathTo(copy.size);
       copy.replace(end, end.node().block.followedBy(node.block));
@@ -211,8 +210,9 @@ final class Skiplist {
   private void split(Path path) {
     Block block = path.node().block;
     int half = block.size() / 2;
+    long coins = hasher.hash(Bytes.decimal(splits++));
     // One node in four reaches each next level.
-    Node added = new Node(Math.min(LEVELS, 1 + Long.numberOfTrailingZeros(heights.nextLong()) / 2));
+    Node added = new Node(Math.min(LEVELS, 1 + Long.numberOfTrailingZeros(coins) / 2));
     added.hold(block.without(0, half));
     path.node().hold(block.without(half, block.size()));
     for (int level = 0; level < added.next.length; level++) {

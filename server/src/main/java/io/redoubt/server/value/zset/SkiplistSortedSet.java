@@ -32,7 +32,7 @@ final class SkiplistSortedSet implements SortedSetValue, ChunkedValue {
 
   /** Puts a table's entries in order one by one, which needs no working space. */
   SkiplistSortedSet(ElementTable scores, SipHash hasher) {
-    this(scores, new Skiplist(hasher.hash(Bytes.EMPTY)));
+    this(scores, new Skiplist(hasher));
     scores.forEach((member, score) -> order.add(member, Scores.read(score)));
   }
 
