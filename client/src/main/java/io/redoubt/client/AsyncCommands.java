@@ -13,6 +13,13 @@ package io.redoubt.client;
 public final class AsyncCommands<K, V>
     implements AsyncStringCommands<K, V>,
         AsyncBitmapCommands<K, V>,
+        AsyncListCommands<K, V>,
+        AsyncHashCommands<K, V>,
+        AsyncSetCommands<K, V>,
+        AsyncSortedSetCommands<K, V>,
+        AsyncSortedSetRangeCommands<K, V>,
+        AsyncSortedSetAlgebraCommands<K, V>,
+        AsyncSortCommands<K, V>,
         AsyncKeyCommands<K, V>,
         AsyncDatabaseCommands<K, V> {
   final Sender<K, V> sender;

@@ -13,7 +13,7 @@ public sealed interface AsyncDatabaseCommands<K, V> permits AsyncCommands {
   default CompletableFuture<ScanPage<K>> scan(String cursor, ScanOptions options) {
     return options
         .appendTo(sender().read("SCAN").word(cursor))
-        .send(ScanPage.decoder(sender().key));
+        .send(ScanPage.decoder(Decoders.list(sender().key)));
   }
 
   default CompletableFuture<Optional<K>> randomkey() {

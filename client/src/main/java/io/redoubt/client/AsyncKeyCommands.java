@@ -120,6 +120,14 @@ public sealed interface AsyncKeyCommands<K, V> permits AsyncCommands {
     return object("FREQ", key).send(Decoders::optionalNumber);
   }
 
+  default CompletableFuture<OptionalLong> memoryUsage(K key) {
+    return memory(key).send(Decoders::optionalNumber);
+  }
+
+  default CompletableFuture<OptionalLong> memoryUsage(K key, long samples) {
+    return memory(key).word("SAMPLES").number(samples).send(Decoders::optionalNumber);
+  }
+
   private CompletableFuture<Boolean> expire(
       String name, K key, long millis, ExpireCondition[] conditions) {
     Draft<K, V> draft = sender().write(name).key(key).number(millis);
@@ -131,6 +139,10 @@ public sealed interface AsyncKeyCommands<K, V> permits AsyncCommands {
 
   private Draft<K, V> object(String subcommand, K key) {
     return sender().read("OBJECT").word(subcommand).key(key);
+  }
+
+  private Draft<K, V> memory(K key) {
+    return sender().read("MEMORY").word("USAGE").key(key);
   }
 
   private Sender<K, V> sender() {

@@ -90,11 +90,7 @@ public sealed interface AsyncStringCommands<K, V> permits AsyncCommands {
   }
 
   default CompletableFuture<Double> incrbyfloat(K key, double amount) {
-    return sender()
-        .write("INCRBYFLOAT")
-        .key(key)
-        .raw(amount)
-        .send(reply -> Double.parseDouble(Decoders.text(reply)));
+    return sender().write("INCRBYFLOAT").key(key).real(amount).send(Decoders::real);
   }
 
   default CompletableFuture<V> lcs(K first, K second) {

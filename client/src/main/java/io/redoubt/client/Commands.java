@@ -13,7 +13,17 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the type of values
  */
 public sealed class Commands<K, V>
-    implements StringCommands<K, V>, BitmapCommands<K, V>, KeyCommands<K, V>, DatabaseCommands<K, V>
+    implements StringCommands<K, V>,
+        BitmapCommands<K, V>,
+        ListCommands<K, V>,
+        HashCommands<K, V>,
+        SetCommands<K, V>,
+        SortedSetCommands<K, V>,
+        SortedSetRangeCommands<K, V>,
+        SortedSetAlgebraCommands<K, V>,
+        SortCommands<K, V>,
+        KeyCommands<K, V>,
+        DatabaseCommands<K, V>
     permits Redoubt {
   private final AsyncCommands<K, V> async;
 

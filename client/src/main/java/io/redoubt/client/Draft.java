@@ -49,6 +49,11 @@ final class Draft<K, V> {
     return this;
   }
 
+  /** The number of keys, and then the keys. */
+  Draft<K, V> countedKeys(K[] keys) {
+    return number(keys.length).keys(keys);
+  }
+
   Draft<K, V> pairs(Map<K, V> pairs) {
     pairs.forEach((key, value) -> key(key).value(value));
     return this;
@@ -59,8 +64,33 @@ final class Draft<K, V> {
     return add(Bytes.wrap(sender.keys.encode(pattern)));
   }
 
+  Draft<K, V> field(K field) {
+    return pattern(requireNonNull(field, "a field is null"));
+  }
+
+  Draft<K, V> fields(K[] fields) {
+    for (K field : fields) {
+      field(field);
+    }
+    return this;
+  }
+
   Draft<K, V> value(V value) {
-    return add(Bytes.wrap(sender.values.encode(requireNonNull(value, "a value is null"))));
+    return add(Bytes.wrap(encode(value)));
+  }
+
+  Draft<K, V> values(V[] values) {
+    for (V value : values) {
+      value(value);
+    }
+    return this;
+  }
+
+  /** One argument: an ASCII character, and then the value. */
+  Draft<K, V> marked(char mark, V value) {
+    return add(
+        Bytes.wrap(
+            com.google.common.primitives.Bytes.concat(new byte[] {(byte) mark}, encode(value))));
   }
 
   Draft<K, V> word(String word) {
@@ -76,6 +106,10 @@ final class Draft<K, V> {
     return add(Bytes.decimal(number));
   }
 
+  Draft<K, V> real(double number) {
+    return word(Words.real(number));
+  }
+
   /** A string, a number or a byte array, whatever the codecs. */
   Draft<K, V> raw(Object argument) {
     if (argument instanceof byte[] bytes) {
@@ -89,6 +123,11 @@ final class Draft<K, V> {
     return word(argument.toString());
   }
 
+  Draft<K, V> raws(List<Object> arguments) {
+    arguments.forEach(this::raw);
+    return this;
+  }
+
   <R extends @Nullable Object> CompletableFuture<R> send(Function<Reply, R> decoder) {
     Args args = Args.of(Arrays.copyOf(parts, size));
     int target = spansGroups ? Command.ANY_NODE : slot;
@@ -100,6 +139,15 @@ final class Draft<K, V> {
   @SuppressWarnings("NullAway") // Null is the only value of Void.
   CompletableFuture<Void> send() {
     return send(reply -> null);
+  }
+
+  /** Sends a command that lists members of a sorted set, asking for their scores too. */
+  CompletableFuture<List<Scored<V>>> sendWithScores() {
+    return word("WITHSCORES").send(sender.scoredList);
+  }
+
+  private byte[] encode(V value) {
+    return sender.values.encode(requireNonNull(value, "a value is null"));
   }
 
   private Draft<K, V> add(Bytes part) {

@@ -117,7 +117,8 @@ public sealed interface KeyCommands<K, V> permits Commands {
   }
 
   /**
-   * OBJECT IDLETIME: how long the key counts as unused; empty if it is missing. A cluster with an LFU policy refuses it.
+   * OBJECT IDLETIME: how long the key counts as unused; empty if it is missing. A cluster with an
+   * LFU policy refuses it.
    */
   default Optional<Duration> objectIdletime(K key) {
     return await(awaitable().objectIdletime(key));
@@ -126,6 +127,18 @@ public sealed interface KeyCommands<K, V> permits Commands {
   /** OBJECT FREQ: the key's access counter. It is refused unless the eviction policy is LFU. */
   default OptionalLong objectFreq(K key) {
     return await(awaitable().objectFreq(key));
+  }
+
+  /** MEMORY USAGE: about how many bytes the key and its value take, if the key exists. */
+  default OptionalLong memoryUsage(K key) {
+    return await(awaitable().memoryUsage(key));
+  }
+
+  /**
+   * MEMORY USAGE with SAMPLES: the estimate may rest on so many elements, or on all if that is 0.
+   */
+  default OptionalLong memoryUsage(K key, long samples) {
+    return await(awaitable().memoryUsage(key, samples));
   }
 
   private AsyncKeyCommands<K, V> awaitable() {

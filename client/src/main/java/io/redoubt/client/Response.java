@@ -24,6 +24,11 @@ public final class Response {
     return Decoders.number(reply);
   }
 
+  /** A floating-point reply, such as a score, or a string that spells one. */
+  public double asDouble() {
+    return Decoders.real(reply);
+  }
+
   /** A string or a status, read as UTF-8. */
   public String asText() {
     return Decoders.text(reply);

@@ -3,7 +3,7 @@ package io.redoubt.client;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Which keys a SCAN returns. Instances never change. */
+/** Which keys, fields or members a scan returns. Instances never change. */
 public final class ScanOptions {
   private final List<Object> arguments;
 
@@ -15,29 +15,28 @@ public final class ScanOptions {
     return new ScanOptions(List.of());
   }
 
-  /** MATCH: keys that fit a glob pattern, such as {@code user:*}. */
+  /** MATCH: those that fit a glob pattern, such as {@code user:*}. */
   public static ScanOptions matching(String pattern) {
     return all().plus("MATCH", pattern);
   }
 
-  /** MATCH, for keys that are not text. */
+  /** MATCH, for those that are not text. */
   public static ScanOptions matching(byte[] pattern) {
     return all().plus("MATCH", pattern.clone());
   }
 
-  /** COUNT: about how many keys each step looks at. The default is 10. */
-  public ScanOptions count(int keys) {
-    return plus("COUNT", keys);
+  /** COUNT: about how many each step looks at. The default is 10. */
+  public ScanOptions count(int count) {
+    return plus("COUNT", count);
   }
 
-  /** TYPE: only keys of a type, such as {@code string}. */
+  /** TYPE: only keys of a type, such as {@code string}. HSCAN, SSCAN and ZSCAN refuse it. */
   public ScanOptions type(String type) {
     return plus("TYPE", type);
   }
 
   <K, V> Draft<K, V> appendTo(Draft<K, V> draft) {
-    arguments.forEach(draft::raw);
-    return draft;
+    return draft.raws(arguments);
   }
 
   private ScanOptions plus(String name, Object value) {

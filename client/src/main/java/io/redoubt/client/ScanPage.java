@@ -17,10 +17,10 @@ public record ScanPage<T>(String cursor, List<T> items) {
     return cursor.equals(START);
   }
 
-  static <T> Function<Reply, ScanPage<T>> decoder(Function<Reply, T> item) {
+  static <T> Function<Reply, ScanPage<T>> decoder(Function<Reply, List<T>> items) {
     return reply -> {
       List<Reply> parts = Decoders.items(reply);
-      return new ScanPage<>(Decoders.text(parts.get(0)), Decoders.list(item).apply(parts.get(1)));
+      return new ScanPage<>(Decoders.text(parts.get(0)), items.apply(parts.get(1)));
     };
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.redoubt.client.internal.stream.Dispatcher;
 import io.redoubt.proto.wire.Reply;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -17,6 +18,8 @@ final class Sender<K, V> {
   final Function<Reply, K> key;
   final Function<Reply, V> value;
   final Function<Reply, Optional<V>> optionalValue;
+  final Function<Reply, List<V>> valueList;
+  final Function<Reply, List<Scored<V>>> scoredList;
 
   Sender(Dispatcher dispatcher, Codec<K> keys, Codec<V> values, boolean blocking) {
     this.dispatcher = dispatcher;
@@ -26,6 +29,9 @@ final class Sender<K, V> {
     this.key = reply -> keys.decode(Decoders.bytes(reply).toArray());
     this.value = reply -> values.decode(Decoders.bytes(reply).toArray());
     this.optionalValue = Decoders.optional(value);
+    this.valueList = Decoders.list(value);
+    this.scoredList =
+        Decoders.pairs((member, score) -> new Scored<>(value.apply(member), Decoders.real(score)));
   }
 
   /** Starts a command that can never change anything, and so skips the log. */

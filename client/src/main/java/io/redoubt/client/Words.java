@@ -11,4 +11,9 @@ final class Words {
   static List<String> plus(List<String> words, Object... more) {
     return Stream.concat(words.stream(), Arrays.stream(more).map(Object::toString)).toList();
   }
+
+  /** Text that the server reads back as exactly this number. */
+  static String real(double number) {
+    return Double.toString(number).replace("Infinity", "inf");
+  }
 }
