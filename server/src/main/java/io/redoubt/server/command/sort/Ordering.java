@@ -12,6 +12,8 @@ import io.redoubt.server.command.Span;
 import io.redoubt.server.value.CollectionValue;
 import io.redoubt.server.value.Doubles;
 import io.redoubt.server.value.list.ListValue;
+import io.redoubt.server.value.set.SetValue;
+import io.redoubt.server.value.zset.SortedSetValue;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -42,7 +44,7 @@ final class Ordering {
       return sorted(context, source, options, options.by, options.alpha);
     }
     Span window = options.window(source.size());
-    if (source.type().equals("set")) {
+    if (source instanceof SetValue) {
       // A set has no order to reverse, or to store.
       return options.store == null
           ? elements(context, source, window)
@@ -95,14 +97,16 @@ final class Ordering {
         };
     if (source instanceof ListValue list) {
       list.forRange((int) places.from(), (int) places.length(), keep);
+    } else if (source instanceof SortedSetValue sorted) {
+      sorted.visit(
+          (int) places.from(), (int) places.to(), false, (member, score) -> keep.accept(member));
     } else {
-      int stride = source.type().equals("zset") ? 2 : 1;
-      long[] parts = {0};
+      int[] seen = {0};
       source.forEachPart(
-          part -> {
-            long at = parts[0]++;
-            if (at % stride == 0 && at / stride >= places.from() && at / stride < places.to()) {
-              keep.accept(part);
+          member -> {
+            int place = seen[0]++;
+            if (place >= places.from() && place < places.to()) {
+              keep.accept(member);
             }
           });
     }
