@@ -66,6 +66,25 @@
   </build>
 
   <profiles>
+    <!-- Values of 512 MB and of ten million members, on nodes with the heap for them. -->
+    <profile>
+      <id>big</id>
+      <properties>
+        <it.test>BigValuesIT</it.test>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <big>true</big>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Only the fault test, for about an hour, with random seeds. -->
     <profile>
       <id>soak</id>

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
+import io.redoubt.it.harness.Poll;
 import io.redoubt.it.harness.Resp;
 import io.redoubt.it.harness.RespClient;
 import io.redoubt.it.harness.ShowLogsOnFailure;
@@ -48,6 +49,35 @@ class TopologyIT {
       cluster.awaitReady();
 
       cluster.nodes().forEach(node -> assertThat(maxMemory(node)).isEqualTo(3 << 20));
+    }
+  }
+
+  @Test
+  void aCacheTakesEveryWriteAndAllReplicasEvictTheSameKeys() {
+    try (Cluster cluster =
+            Cluster.builder()
+                .options("--maxmemory", "6mb", "--maxmemory-policy", "allkeys-lru")
+                .start();
+        RespClient client = cluster.node(1).connect()) {
+      String value = "v".repeat(500);
+      for (int round = 0; round < 60; round++) {
+        String prefix = cluster.tagOf(round % 3) + round + ":";
+        assertThat(
+                client.pipeline(
+                    IntStream.range(0, 1000)
+                        .mapToObj(n -> List.of("SET", prefix + n, value))
+                        .toList()))
+            .containsOnly(Resp.OK);
+      }
+
+      Poll.until(
+          "equal digests",
+          () ->
+              cluster.nodes().stream().map(node -> node.call("DEBUG", "DIGEST")).distinct().count()
+                  == 1);
+      Poll.until("the limit to hold", () -> client.call("DBSIZE").asLong() < 11_500);
+      assertThat(client.call("DBSIZE").asLong()).isGreaterThan(10_000);
+      assertThat(client.call("INFO", "stats").asText()).containsPattern("evicted_keys:[1-9]");
     }
   }
 

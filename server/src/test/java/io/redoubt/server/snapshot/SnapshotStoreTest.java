@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +55,46 @@ class SnapshotStoreTest {
           "PTTL K",
           "DBSIZE");
 
+  /** As above, on keys of their own: L, H, S and Z. M is many small numbers, and P many pairs. */
+  private static final List<String> COLLECTION_COMMANDS =
+      List.of(
+          "RPUSH L M",
+          "LPUSH L M",
+          "LPOP L N",
+          "RPOP L N",
+          "LINSERT L BEFORE B B",
+          "LREM L 0 B",
+          "LSET L N B",
+          "LMOVE L L LEFT RIGHT",
+          "LRANGE L N -N",
+          "LTRIM L N -N",
+          "HSET H P",
+          "HDEL H M",
+          "HRANDFIELD H N WITHVALUES",
+          "HSCAN H 0",
+          "SADD S M",
+          "SADD S vN",
+          "SREM S M",
+          "SPOP S N",
+          "SPOP S",
+          "SRANDMEMBER S -N",
+          "SUNIONSTORE S S S",
+          "SMEMBERS S",
+          "ZADD Z P",
+          "ZREM Z M",
+          "ZPOPMIN Z N",
+          "ZRANDMEMBER Z N",
+          "ZRANK Z B",
+          "ZRANGE Z N -N WITHSCORES",
+          "ZREMRANGEBYRANK Z N N",
+          "COPY L L REPLACE",
+          "COPY Z Z REPLACE",
+          "RENAME S S",
+          "MEMORY USAGE L",
+          "MEMORY USAGE Z",
+          "OBJECT ENCODING L",
+          "PEXPIRE H B");
+
   @TempDir Path directory;
   private int snapshots;
 
@@ -79,15 +120,24 @@ class SnapshotStoreTest {
           switch (random.nextInt(600)) {
             case 0 -> "FLUSHDB";
             case 1, 2 -> "SWAPDB 0 1";
-            default -> COMMANDS.get(random.nextInt(COMMANDS.size()));
+            default -> {
+              List<String> choices = random.nextBoolean() ? COMMANDS : COLLECTION_COMMANDS;
+              yield choices.get(random.nextInt(choices.size()));
+            }
           };
       commands[i] =
-          Pattern.compile("\\b[KB]\\b|(?<=[ v])N\\b")
+          Pattern.compile("\\b[KBLHSZMP]\\b|(?<=[ v-])N\\b")
               .matcher("1 " + command)
               .replaceAll(
                   hole ->
                       switch (hole.group()) {
                         case "K" -> "{t}" + random.nextInt(random.nextBoolean() ? 10 : 400);
+                        case "L", "H", "S", "Z" -> "{t}" + hole.group() + random.nextInt(3);
+                        case "M", "P" ->
+                            random
+                                .ints(2L + 2L * random.nextInt(300), 0, 3000)
+                                .mapToObj(Integer::toString)
+                                .collect(Collectors.joining(" "));
                         case "N" -> "" + random.nextInt(100);
                         default -> "" + (1 + random.nextInt(50_000));
                       });
