@@ -59,13 +59,18 @@ public final class Parse {
     return value;
   }
 
+  /** How many elements to pop. Despite the error's words, it may be zero. */
+  public static long count(Bytes text) {
+    return integerIn(text, 0, Long.MAX_VALUE, "ERR value is out of range, must be positive");
+  }
+
+  /** An integer whose sign can be dropped without overflow. */
+  public static long negatable(Bytes text) {
+    return between(text, -Long.MAX_VALUE, Long.MAX_VALUE);
+  }
+
   public static int int32(Bytes text) {
-    long value = integer(text);
-    if (value != (int) value) {
-      throw new CommandException(
-          "ERR value is out of range, value must between -2147483648 and 2147483647");
-    }
-    return (int) value;
+    return (int) between(text, Integer.MIN_VALUE, Integer.MAX_VALUE);
   }
 
   public static int database(Bytes text) {
@@ -88,6 +93,15 @@ public final class Parse {
       throw notAFloat();
     }
     return longDouble(stored.bytes());
+  }
+
+  private static long between(Bytes text, long min, long max) {
+    long value = integer(text);
+    if (value < min || value > max) {
+      throw new CommandException(
+          "ERR value is out of range, value must between " + min + " and " + max);
+    }
+    return value;
   }
 
   private static CommandException notAFloat() {

@@ -25,15 +25,7 @@ public record RandomPicks(long count, boolean withValues) {
 
   /** A count on its own. */
   public static RandomPicks parse(Bytes text) {
-    long count = Parse.integer(text);
-    if (count == Long.MIN_VALUE) {
-      throw new CommandException(
-          "ERR value is out of range, value must between "
-              + -Long.MAX_VALUE
-              + " and "
-              + Long.MAX_VALUE);
-    }
-    return new RandomPicks(count, false);
+    return new RandomPicks(Parse.negatable(text), false);
   }
 
   /** Reads {@code key count [option]}, where the option is WITHVALUES or WITHSCORES. */

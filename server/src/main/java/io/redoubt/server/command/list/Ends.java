@@ -45,9 +45,7 @@ final class Ends {
         List<Reply> popped = popFrom(context, args.get(1), end, 1);
         return popped == null ? Reply.NIL : popped.get(0);
       }
-      long count =
-          Parse.integerIn(
-              args.get(2), 0, Long.MAX_VALUE, "ERR value is out of range, must be positive");
+      long count = Parse.count(args.get(2));
       List<Reply> popped = popFrom(context, args.get(1), end, count);
       return popped == null ? Reply.Nil.ARRAY : Reply.array(popped);
     };

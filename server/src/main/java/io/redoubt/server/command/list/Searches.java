@@ -48,14 +48,7 @@ final class Searches {
     }
 
     private static long parseRank(Bytes text) {
-      long rank = Parse.integer(text);
-      if (rank == Long.MIN_VALUE) {
-        throw new CommandException(
-            "ERR value is out of range, value must between "
-                + -Long.MAX_VALUE
-                + " and "
-                + Long.MAX_VALUE);
-      }
+      long rank = Parse.negatable(text);
       if (rank == 0) {
         throw new CommandException(
             "ERR RANK can't be zero: use 1 to start from the first match, 2 from the second ... or use negative to start from the end of the list");

@@ -48,11 +48,7 @@ final class SetWrites {
     }
     return args.size() == 2
         ? popOne(context, args.get(1))
-        : popMany(
-            context,
-            args.get(1),
-            Parse.integerIn(
-                args.get(2), 0, Long.MAX_VALUE, "ERR value is out of range, must be positive"));
+        : popMany(context, args.get(1), Parse.count(args.get(2)));
   }
 
   private static Reply popOne(Context context, Bytes key) {

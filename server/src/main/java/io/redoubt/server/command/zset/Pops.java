@@ -31,9 +31,7 @@ final class Pops {
       if (args.size() == 2) {
         return Reply.array(popFrom(context, args.get(1), end, 1));
       }
-      long count =
-          Parse.integerIn(
-              args.get(2), 0, Long.MAX_VALUE, "ERR value is out of range, must be positive");
+      long count = Parse.count(args.get(2));
       return Reply.pairs(popFrom(context, args.get(1), end, count));
     };
   }

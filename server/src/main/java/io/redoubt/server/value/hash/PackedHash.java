@@ -6,14 +6,14 @@ import io.redoubt.server.value.ElementTable.Entry;
 import io.redoubt.server.value.EncodingLimits;
 import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.Listpack;
-import io.redoubt.server.value.PackedValue;
+import io.redoubt.server.value.ListpackValue;
 import io.redoubt.server.value.ValueCodec;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** A small hash: each field and then its value, in the order in which the fields were added. */
-record PackedHash(Listpack pack) implements HashValue, PackedValue {
+record PackedHash(Listpack pack) implements HashValue, ListpackValue {
   @Override
   public @Nullable Bytes get(Bytes field) {
     Listpack.Cursor cursor = seek(field);
@@ -59,16 +59,6 @@ record PackedHash(Listpack pack) implements HashValue, PackedValue {
   @Override
   public int size() {
     return pack.size() / 2;
-  }
-
-  @Override
-  public Bytes bytes() {
-    return pack.bytes();
-  }
-
-  @Override
-  public String encoding() {
-    return "listpack";
   }
 
   @Override

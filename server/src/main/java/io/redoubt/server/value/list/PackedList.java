@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.value.EncodingLimits;
 import io.redoubt.server.value.Listpack;
-import io.redoubt.server.value.PackedValue;
+import io.redoubt.server.value.ListpackValue;
 import io.redoubt.server.value.ValueCodec;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,20 +13,10 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /** A short list of short elements. */
-record PackedList(Listpack pack) implements ListValue, PackedValue {
-  @Override
-  public String encoding() {
-    return "listpack";
-  }
-
+record PackedList(Listpack pack) implements ListValue, ListpackValue {
   @Override
   public int tag() {
     return ValueCodec.PACKED_LIST;
-  }
-
-  @Override
-  public Bytes bytes() {
-    return pack.bytes();
   }
 
   @Override

@@ -4,13 +4,13 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.value.EncodingLimits;
 import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.Listpack;
-import io.redoubt.server.value.PackedValue;
+import io.redoubt.server.value.ListpackValue;
 import io.redoubt.server.value.ValueCodec;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** A small set of strings, in the order in which they were added. */
-record PackedSet(Listpack pack) implements SetValue, PackedValue {
+record PackedSet(Listpack pack) implements SetValue, ListpackValue {
   @Override
   public boolean contains(Bytes member) {
     return seek(member).hasElement();
@@ -53,16 +53,6 @@ record PackedSet(Listpack pack) implements SetValue, PackedValue {
   @Override
   public int size() {
     return pack.size();
-  }
-
-  @Override
-  public Bytes bytes() {
-    return pack.bytes();
-  }
-
-  @Override
-  public String encoding() {
-    return "listpack";
   }
 
   @Override

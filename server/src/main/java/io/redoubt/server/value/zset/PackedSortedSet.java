@@ -6,7 +6,7 @@ import io.redoubt.server.value.Doubles;
 import io.redoubt.server.value.EncodingLimits;
 import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.Listpack;
-import io.redoubt.server.value.PackedValue;
+import io.redoubt.server.value.ListpackValue;
 import io.redoubt.server.value.ValueCodec;
 import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
@@ -14,25 +14,15 @@ import java.util.function.ObjDoubleConsumer;
 import java.util.random.RandomGenerator;
 
 /** A small sorted set: members and scores alternate, in order of rank. */
-record PackedSortedSet(Listpack pack) implements SortedSetValue, PackedValue {
+record PackedSortedSet(Listpack pack) implements SortedSetValue, ListpackValue {
   static final PackedSortedSet EMPTY = new PackedSortedSet(Listpack.EMPTY);
 
   /** The most that an entry takes besides its member. */
   private static final int ENTRY_BYTES = 2 * Packer.MAX_INT_BYTES + Double.BYTES;
 
   @Override
-  public String encoding() {
-    return "listpack";
-  }
-
-  @Override
   public int tag() {
     return ValueCodec.PACKED_SORTED_SET;
-  }
-
-  @Override
-  public Bytes bytes() {
-    return pack.bytes();
   }
 
   @Override
