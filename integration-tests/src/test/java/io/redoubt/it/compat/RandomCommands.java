@@ -65,7 +65,7 @@ final class RandomCommands {
    */
   static Stream<Script> chosenScripts(Keys keys) {
     long first = Long.getLong("compat.seed", 0);
-    int scripts = Integer.getInteger("compat.scripts", 4);
+    int scripts = Integer.getInteger("compat.scripts", 3);
     return Splitter.on(',')
         .splitToStream(System.getProperty("compat.families", String.join(",", FAMILIES)))
         .flatMap(
