@@ -30,8 +30,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public class Scaling {
   private static final int SMALL = 1000;
   private static final int LARGE = 10_000_000;
-  private static final TimeValue ITERATION = TimeValue.milliseconds(250);
-  private static final int WARM_UP_ITERATIONS = 4;
+  private static final TimeValue ITERATION = TimeValue.milliseconds(200);
+  private static final int WARM_UP_ITERATIONS = 3;
   private static final int ITERATIONS = 5;
 
   /** The collections of the present type, by size. They outlive JMH's instances of this class. */

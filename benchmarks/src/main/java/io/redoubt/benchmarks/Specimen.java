@@ -2,6 +2,7 @@ package io.redoubt.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.Iterators;
 import com.google.common.collect.ObjectArrays;
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Args;
@@ -13,24 +14,30 @@ import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.Limits;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.value.SipHash;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** One collection in a keyspace of its own, which runs commands as a replica does, with no log. */
 final class Specimen {
   private static final String KEY = Data.key(0);
+  private static final int ELEMENTS_PER_COMMAND = 100;
   private static final long NOW_MILLIS = 1_000_000;
   private static final Limits LIMITS = new Limits(0, 1L << 32, 1 << 20, 1 << 20);
 
   enum Type {
-    LIST("LLEN"),
-    HASH("HLEN"),
-    SET("SCARD"),
-    ZSET("ZCARD");
+    LIST("RPUSH", "LLEN"),
+    HASH("HSET", "HLEN"),
+    SET("SADD", "SCARD"),
+    ZSET("ZADD", "ZCARD");
 
+    private final String addCommand;
     private final String sizeCommand;
 
-    Type(String sizeCommand) {
+    Type(String addCommand, String sizeCommand) {
+      this.addCommand = addCommand;
       this.sizeCommand = sizeCommand;
     }
   }
@@ -48,15 +55,22 @@ final class Specimen {
     BitSet slots = new BitSet();
     slots.set(0, Slots.COUNT);
     context = new Context(keyspace, LIMITS, slots, random.split());
-    for (int number = 0; number < size; number++) {
-      String member = Data.member(number);
-      switch (type) {
-        case LIST -> call("RPUSH", member);
-        case HASH -> call("HSET", member, member);
-        case SET -> call("SADD", member);
-        case ZSET -> call("ZADD", "" + Data.score(number, size), member);
+    Iterators.partition(IntStream.range(0, size).iterator(), ELEMENTS_PER_COMMAND)
+        .forEachRemaining(this::add);
+  }
+
+  private void add(List<Integer> numbers) {
+    List<String> words = new ArrayList<>();
+    for (int number : numbers) {
+      if (type == Type.ZSET) {
+        words.add("" + Data.score(number, size));
+      }
+      words.add(Data.member(number));
+      if (type == Type.HASH) {
+        words.add(Data.member(number));
       }
     }
+    call(type.addCommand, words.toArray(String[]::new));
   }
 
   /** The number of a random element. */
