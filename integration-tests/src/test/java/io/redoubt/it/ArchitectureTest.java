@@ -48,7 +48,7 @@ class ArchitectureTest {
           server.machine  | proto server.value server.keyspace server.command
           server.snapshot | proto raft.log server.value server.keyspace server.machine
           server.shard    | proto raft server.value server.keyspace server.command server.machine server.snapshot
-          server.cluster  | proto raft server.value server.command server.machine server.shard
+          server.cluster  | proto raft server.keyspace server.value server.command server.machine server.shard
           server.admin    | proto server.command server.cluster
           server.resp     | proto server.value server.command server.shard server.cluster server.admin
           server.grpc     | proto raft.transport server.command server.shard server.cluster

@@ -11,6 +11,8 @@ import io.redoubt.server.keyspace.WrongTypeException;
 import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.StringValue;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ public final class Context {
   private int database;
   private long scratchBytes;
   private long roomWanted;
+  private long roomTaken;
+  private KeyRange keys = KeyRange.NONE;
+  private @Nullable Args args;
 
   /** The command is handed back, and comes again once the leader has made room. */
   private static final class NeedsEviction extends RuntimeException {
@@ -46,6 +51,8 @@ public final class Context {
   /** Runs a data command, and turns a refusal into its reply. */
   public Reply run(Command command, int database, Args args) {
     this.database = database;
+    this.keys = command.keys();
+    this.args = args;
     scratchBytes = 0;
     try {
       if (command.is(Flag.DENYOOM)) {
@@ -102,6 +109,11 @@ public final class Context {
     return roomWanted;
   }
 
+  /** The most growth that a command here was allowed. */
+  public long roomTaken() {
+    return roomTaken;
+  }
+
   public Limits limits() {
     return limits;
   }
@@ -111,13 +123,26 @@ public final class Context {
    * larger than its arguments, such as SETRANGE or COPY, calls this before it allocates.
    */
   public void reserve(long bytes) {
-    if (keyspace.footprint() + bytes > limits.memoryBytes()) {
-      if (bytes < limits.memoryBytes() && keyspace.hasVictimFor(limits.policy())) {
-        roomWanted = Math.max(roomWanted, bytes);
-        throw new NeedsEviction();
-      }
+    if (keyspace.footprint() + bytes <= limits.memoryBytes()) {
+      roomTaken = Math.max(roomTaken, bytes);
+      return;
+    }
+    // Room that could be made only by evicting the command's own keys would change its result.
+    boolean canFit = bytes == 0 || bytes + footprintOfOwnKeys() <= limits.evictionTargetBytes();
+    if (!canFit || !keyspace.hasVictimFor(limits.policy())) {
       throw CommandException.outOfMemory();
     }
+    roomWanted = Math.max(roomWanted, bytes);
+    throw new NeedsEviction();
+  }
+
+  private long footprintOfOwnKeys() {
+    Args running = requireNonNull(args);
+    Set<Bytes> named = new HashSet<>();
+    for (int i = keys.firstIn(running); i != 0; i = keys.after(i, running)) {
+      named.add(running.get(i));
+    }
+    return named.stream().mapToLong(db()::footprint).sum();
   }
 
   /**
@@ -137,7 +162,8 @@ public final class Context {
    */
   public Reply element(@Nullable Bytes element) {
     reserveScratch(2L * Reply.OVERHEAD_BYTES + (element == null ? 0 : element.length()));
-    return Reply.bulk(element);
+    // A reply that a session keeps must not keep a whole old version of the collection alive.
+    return Reply.bulk(element != null && keyspace.isApplying() ? element.copy() : element);
   }
 
   /** A string, or nil, as a reply. It can refuse, so call it before any change. */

@@ -29,6 +29,11 @@ public record Limits(
         EncodingLimits.DEFAULT);
   }
 
+  /** Eviction aims a little below the limit, so that most writes find room. */
+  public long evictionTargetBytes() {
+    return memoryBytes - memoryBytes / 50;
+  }
+
   public Limits withTransitBytes(long bytes) {
     return new Limits(version, memoryBytes, bytes, maxStringBytes, policy, encodings);
   }

@@ -216,7 +216,7 @@ public final class Keyspace {
     }
   }
 
-  boolean isApplying() {
+  public boolean isApplying() {
     return applying;
   }
 

@@ -51,7 +51,8 @@ public final class VictimSweep {
                 }
                 visitsLeft--;
                 consider(keyspace.accesses(), policy, at, item);
-                if (sampled == SAMPLE || ++walked >= keys) {
+                // Where candidates are rare, a smaller sample has to do.
+                if (sampled == SAMPLE || ++walked >= Math.min(keys, MAX_VISITS)) {
                   endSample(victims);
                 }
                 return true;

@@ -1,5 +1,6 @@
 package io.redoubt.server.machine;
 
+import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Limits;
 import io.redoubt.server.keyspace.KeyPlace;
 import io.redoubt.server.keyspace.Keyspace;
@@ -9,11 +10,9 @@ import io.redoubt.server.keyspace.VictimSweep;
  * Keeps a group's data under its limit, by the policy. The leader plans, from stamps that only it
  * has; every replica then applies the same plan from the log.
  *
- * <p>It aims a little below the limit, so that most writes find room. One that does not is handed
- * back, and the next plan makes room for it.
+ * <p>A write that finds no room is handed back, and the next plan makes room for it.
  */
 final class Eviction {
-  private static final int HEADROOM_DIVISOR = 50;
 
   private final Keyspace keyspace;
   private final VictimSweep sweep = new VictimSweep();
@@ -25,8 +24,9 @@ final class Eviction {
     this.keyspace = keyspace;
   }
 
-  void wantRoom(long bytes) {
-    roomWanted = Math.max(roomWanted, bytes);
+  /** Once the write has had its room, making that room again could evict what it wrote. */
+  void batchRan(Context batch) {
+    roomWanted = Math.max(batch.roomTaken() >= roomWanted ? 0 : roomWanted, batch.roomWanted());
   }
 
   boolean isNeeded(Limits limits) {
@@ -51,6 +51,6 @@ final class Eviction {
   }
 
   private long target(Limits limits) {
-    return Math.max(0, limits.memoryBytes() - limits.memoryBytes() / HEADROOM_DIVISOR - roomWanted);
+    return Math.max(0, limits.evictionTargetBytes() - roomWanted);
   }
 }

@@ -124,7 +124,7 @@ public final class Machine {
               random);
       Answer answer =
           sessions.write(batch, keyspace.now(), room, (commands, i) -> run(context, commands, i));
-      eviction.wantRoom(context.roomWanted());
+      eviction.batchRan(context);
       sessions.shedAbove(config.limits().transitBytes() * 3 / 2 + 2 * Sessions.MAX_KEPT_WEIGHT);
       return answer;
     }

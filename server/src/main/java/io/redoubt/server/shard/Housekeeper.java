@@ -1,5 +1,6 @@
 package io.redoubt.server.shard;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.redoubt.proto.origin.Answer;
@@ -8,6 +9,7 @@ import io.redoubt.server.keyspace.ExpirySweep;
 import io.redoubt.server.machine.GroupConfig;
 import io.redoubt.server.machine.Machine;
 import io.redoubt.server.machine.Step;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -87,7 +89,9 @@ final class Housekeeper {
                   }
                 });
     if (plan.keys().isEmpty()) {
-      next.accept(true);
+      // Few keys may be evicted. Others get the lock while the search goes on.
+      CompletableFuture.delayedExecutor(1, MILLISECONDS, Runnable::run)
+          .execute(() -> next.accept(true));
     } else {
       sequencer.submit(plan, answer -> next.accept(!(answer instanceof Answer.Problem)));
     }

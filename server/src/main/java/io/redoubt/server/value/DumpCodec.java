@@ -50,7 +50,8 @@ public final class DumpCodec {
         chunked.forEachChunk((number, chunk) -> out.varint(number).sized(chunk));
       }
     }
-    return out.fixed64(checksum(out.toBytes())).toBytes();
+    // A copy, as a sparse string fills little of the buffer, and a reply is charged by its length.
+    return Bytes.wrap(out.fixed64(checksum(out.toBytes())).toArray());
   }
 
   /** Whether the version and the checksum are right. Anyone can forge both. */

@@ -82,8 +82,9 @@ public final class ElementTable {
     return size;
   }
 
+  /** Deleting in the order of a scan can leave a few entries with a large directory. */
   public long footprint() {
-    return footprint;
+    return footprint + (long) Integer.BYTES * directory.length;
   }
 
   public @Nullable Bytes get(Bytes key) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.redoubt.proto.origin.Answer;
 import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Limits;
 import io.redoubt.server.keyspace.EvictionPolicy;
@@ -110,6 +111,35 @@ class EvictionTest {
     assertThat(read("big")).isTrue();
     assertThat(write("DEL big")).isEqualTo(Reply.ONE);
     assertThat(write("SETRANGE more 30000 x")).isEqualTo(Reply.of(30_001));
+  }
+
+  @Test
+  void aCommandIsRefusedRatherThanLoseItsOwnSource() {
+    start(EvictionPolicy.ALLKEYS_LRU);
+    write("SETRANGE source 160000 x");
+
+    assertThat(write("COPY source copy").toString()).contains("OOM");
+    assertThat(read("source")).isTrue();
+  }
+
+  @Test
+  void roomIsNotMadeTwiceForOneWrite() {
+    start(EvictionPolicy.ALLKEYS_LRU);
+    IntStream.range(0, 3000).forEach(n -> write("SET k" + n + " " + VALUE));
+    Bytes large = TestLog.pack("1 SETRANGE large 160000 x");
+    assertThat(
+            log(new Step.FromOrigin(new Request.Write(session, ++number, number - 1, large, false)))
+                .toString())
+        .contains("TRYAGAIN");
+    // The write comes again when it just fits, before the leader has reached its aim.
+    log(new Step.Evict(LIMIT - 163_000, leader.machine.planEviction().keys()));
+    while (leader.machine.keyspace().footprint() > LIMIT - 163_000) {
+      log(new Step.Evict(LIMIT - 163_000, leader.machine.planEviction().keys()));
+    }
+
+    assertThat(write("SETRANGE large 160000 x")).isEqualTo(Reply.of(160_001));
+    assertThat(read("large")).isTrue();
+    assertThat(leader.machine.keyspace().size()).isGreaterThan(700);
   }
 
   @Test

@@ -9,6 +9,8 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -127,6 +129,27 @@ class MachineTest {
     assertThat(hoarders.stream().map(log::apply).filter(Answer.Replies.class::isInstance).count())
         .isBetween(1L, 13L);
     assertThat(write(2, 1, "1 INCR n")).isEqualTo(replies(Reply.ONE));
+  }
+
+  @Test
+  void aKeyRepeatedWithoutEndIsRefused() {
+    write(
+        1,
+        0,
+        "1 ZADD z"
+            + IntStream.range(0, 5000).mapToObj(n -> " 1 m" + n).collect(Collectors.joining()));
+
+    assertThat(write(2, 1, "1 ZUNIONSTORE d 100000" + " z".repeat(100_000)).toString())
+        .contains("OOM");
+  }
+
+  @Test
+  void keptRepliesHoldNoMoreThanTheyAreCharged() {
+    write(1, 0, "1 SETRANGE sparse 4000000 x", "1 HSET h f v g " + "w".repeat(60));
+
+    assertThat(((Answer.Replies) write(2, 1, "1 DUMP sparse", "1 HGET h f")).replies())
+        .map(reply -> ((Reply.Bulk) reply).bytes())
+        .allSatisfy(bytes -> assertThat(bytes.array()).hasSize(bytes.length()));
   }
 
   @Test

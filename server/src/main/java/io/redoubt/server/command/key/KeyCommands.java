@@ -111,7 +111,7 @@ public final class KeyCommands {
       throw sameObjects();
     }
     Database target = context.keyspace().database(number);
-    Value value = context.db().find(key);
+    Value value = context.db().use(key);
     if (value == null || (!replace && target.contains(newKey))) {
       return Reply.ZERO;
     }

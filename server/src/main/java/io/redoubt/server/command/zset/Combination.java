@@ -2,13 +2,17 @@ package io.redoubt.server.command.zset;
 
 import com.google.common.base.Ascii;
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.value.Doubles;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The keys and options of a union, an intersection or a difference.
@@ -85,8 +89,14 @@ record Combination(List<Term> terms, Aggregate aggregate, boolean withScores, lo
       throw CommandException.syntax();
     }
     List<Term> terms = new ArrayList<>();
+    Set<Bytes> named = new HashSet<>();
     for (int i = 1; i <= count; i++) {
-      terms.add(new Term(Operand.find(context, args.get(countAt + i)), 1));
+      Operand operand = Operand.find(context, args.get(countAt + i));
+      // Each repeat is read again, so without a charge a short command could run for hours.
+      if (!named.add(args.get(countAt + i))) {
+        context.reserveScratch((long) Reply.OVERHEAD_BYTES * operand.size());
+      }
+      terms.add(new Term(operand, 1));
     }
     return terms;
   }
