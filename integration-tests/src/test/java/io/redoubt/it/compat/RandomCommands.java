@@ -79,7 +79,7 @@ final class RandomCommands {
     checkArgument(FAMILIES.contains(family), "%s is not among %s", family, FAMILIES);
     RandomCommands writer = new RandomCommands(seed, keys);
     List<String> lines = new ArrayList<>(List.of("HELLO " + (2 + Math.floorMod(seed, 2))));
-    lines.add(Probe.LIFT_LIST_VALUE_LIMIT);
+    lines.add(Normaliser.LIFT_LIST_VALUE_LIMIT);
     lines.add(writer.produce(Math.floorMod(seed, 5) == 2 ? "wide-limits" : "small-limits"));
     while (lines.size() < commands) {
       writer.addStep(family, lines);
@@ -184,7 +184,7 @@ final class RandomCommands {
     do {
       steps = 1 + random.nextInt(10_000);
     } while (!usedLifetimes.add(steps));
-    return Long.toString(steps * Probe.LIFETIME_STEP_SECONDS);
+    return Long.toString(steps * Normaliser.LIFETIME_STEP_SECONDS);
   }
 
   private String run(int maxLength, Supplier<String> element) {

@@ -37,7 +37,7 @@ record Transcript(Script script, List<String> replies) {
     List<String> actual = Probe.run(script, client).replies;
     List<Integer> differing =
         IntStream.range(0, replies.size())
-            .filter(i -> !Probe.agree(replies.get(i), actual.get(i)))
+            .filter(i -> !Normaliser.agree(replies.get(i), actual.get(i)))
             .boxed()
             .toList();
     if (!differing.isEmpty()) {
