@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -47,20 +46,20 @@ final class Normaliser {
         || (expected.endsWith(SHORT_QUICKLIST) && actual.equals("$listpack"));
   }
 
-  /** A read that goes just before a command, because its reply is needed to judge the command's. */
-  static Optional<List<String>> lookBefore(List<String> args) {
+  /** Reads that go just before a command. The last one's reply is needed to judge the command's. */
+  static List<List<String>> looksBefore(List<String> args) {
     String key = args.size() > 1 ? args.get(1) : "";
-    return Optional.ofNullable(
-        switch (word(args, 0)) {
-          case "HGETALL", "HKEYS", "HVALS", "SMEMBERS", "HSCAN", "SSCAN", "ZSCAN" ->
-              List.of("OBJECT", "ENCODING", key);
-          case "OBJECT" -> List.of("LLEN", args.get(args.size() - 1));
-          case "HRANDFIELD" -> List.of("HGETALL", key);
-          case "SRANDMEMBER", "SPOP" -> List.of("SMEMBERS", key);
-          case "ZRANDMEMBER" -> List.of("ZRANGE", key, "0", "-1", "WITHSCORES");
-          case "SORT", "SORT_RO" -> List.of("TYPE", key);
-          default -> null;
-        });
+    return switch (word(args, 0)) {
+      case "HGETALL", "HKEYS", "HVALS", "SMEMBERS", "HSCAN", "SSCAN", "ZSCAN" ->
+          List.of(List.of("OBJECT", "ENCODING", key));
+      case "OBJECT" -> List.of(List.of("LLEN", args.get(args.size() - 1)));
+      case "HRANDFIELD" -> List.of(List.of("HGETALL", key));
+      case "SRANDMEMBER", "SPOP" -> List.of(List.of("SMEMBERS", key));
+      case "ZRANDMEMBER" -> List.of(List.of("ZRANGE", key, "0", "-1", "WITHSCORES"));
+      // Redis's SORT fails on an errno that an earlier command left. Reading a cursor clears it.
+      case "SORT", "SORT_RO" -> List.of(List.of("HSCAN", key, "0"), List.of("TYPE", key));
+      default -> List.of();
+    };
   }
 
   String normalise(List<String> args, Resp before, Resp reply) {

@@ -92,12 +92,15 @@ final class Probe {
                 batch.stream()
                     .flatMap(
                         args ->
-                            Stream.concat(Normaliser.lookBefore(args).stream(), Stream.of(args)))
+                            Stream.concat(Normaliser.looksBefore(args).stream(), Stream.of(args)))
                     .toList())
             .iterator();
     List<String> replies = new ArrayList<>();
     for (List<String> args : batch) {
-      Resp before = Normaliser.lookBefore(args).isPresent() ? answers.next() : Resp.NIL;
+      Resp before = Resp.NIL;
+      for (int looks = Normaliser.looksBefore(args).size(); looks > 0; looks--) {
+        before = answers.next();
+      }
       replies.add(shorten(normaliser.normalise(args, before, answers.next())));
     }
     return replies;

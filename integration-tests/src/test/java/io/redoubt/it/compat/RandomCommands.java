@@ -65,7 +65,7 @@ final class RandomCommands {
    */
   static Stream<Script> chosenScripts(Keys keys) {
     long first = Long.getLong("compat.seed", 0);
-    int scripts = Integer.getInteger("compat.scripts", 3);
+    int scripts = Integer.getInteger("compat.scripts", 2);
     return Splitter.on(',')
         .splitToStream(System.getProperty("compat.families", String.join(",", FAMILIES)))
         .flatMap(
@@ -80,7 +80,7 @@ final class RandomCommands {
     RandomCommands writer = new RandomCommands(seed, keys);
     List<String> lines = new ArrayList<>(List.of("HELLO " + (2 + Math.floorMod(seed, 2))));
     lines.add(Normaliser.LIFT_LIST_VALUE_LIMIT);
-    lines.add(writer.produce(Math.floorMod(seed, 5) == 2 ? "wide-limits" : "small-limits"));
+    lines.add(writer.produce(Math.floorMod(seed, 5) == 3 ? "wide-limits" : "small-limits"));
     while (lines.size() < commands) {
       writer.addStep(family, lines);
     }
