@@ -48,7 +48,7 @@ class BigValuesIT {
     cluster =
         Cluster.builder()
             .groups(1)
-            .javaOptions("-Xmx4500m")
+            .javaOptions("-Xms4500m -Xmx4500m -XX:+AlwaysPreTouch")
             .options("--request-timeout", "60s")
             .start();
     cluster.awaitPreferredLeaders();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TailCache {
   private static final int MAX_ENTRIES = 256;
-  private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_BYTES = 384 << 10;
 
   private final @Nullable LogEntry[] ring = new LogEntry[MAX_ENTRIES];
   private long first;
