@@ -28,6 +28,11 @@ public record Command(
     }
   }
 
+  /** Whether a leader may be able to answer without the log. */
+  public boolean maySkipLog() {
+    return is(Flag.READONLY) || handler instanceof Handler.OftenIdle;
+  }
+
   public boolean is(Flag flag) {
     return flags.contains(flag);
   }

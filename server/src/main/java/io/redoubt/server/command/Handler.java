@@ -3,6 +3,8 @@ package io.redoubt.server.command;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Reply;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What runs a command. Its type says where the command runs. */
 public interface Handler {
@@ -13,6 +15,26 @@ public interface Handler {
   @FunctionalInterface
   interface OnData extends Handler {
     Reply run(Context context, Args args);
+  }
+
+  /**
+   * A write that often changes nothing. A leader may then answer it as a read, with no log entry.
+   *
+   * @param ifUnchanged gives the write's reply if it would change nothing, and otherwise null
+   */
+  record OftenIdle(OnData write, BiFunction<Context, Args, @Nullable Reply> ifUnchanged)
+      implements OnData {
+    private static final Reply NEEDS_LOG =
+        new Reply.Failure(Reply.Code.TRYAGAIN, "The command has to go through the log");
+
+    @Override
+    public Reply run(Context context, Args args) {
+      if (context.keyspace().isApplying()) {
+        return write.run(context, args);
+      }
+      Reply reply = ifUnchanged.apply(context, args);
+      return reply == null ? NEEDS_LOG : reply;
+    }
   }
 
   /** Runs on the node that received it, and must not block. */

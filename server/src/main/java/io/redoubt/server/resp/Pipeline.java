@@ -174,7 +174,7 @@ final class Pipeline {
 
   private void submit(Command command, Args args) {
     Reply reply =
-        isIdle() && command.is(Flag.READONLY)
+        isIdle() && command.maySkipLog()
             ? backend.store().tryRead(command, session.database, args)
             : null;
     if (reply != null) {

@@ -14,8 +14,9 @@ public interface Store {
   Lane newLane();
 
   /**
-   * Answers a read on the calling thread, if this node leads its group under a lease and the group
-   * is not busy; otherwise null. Call it only while the connection has no command unanswered.
+   * Answers a command that {@link Command#maySkipLog} on the calling thread, if this node leads its
+   * group under a lease and the group is not busy; otherwise null. Call it only while the
+   * connection has no command unanswered.
    */
   @Nullable Reply tryRead(Command command, int database, Args args);
 

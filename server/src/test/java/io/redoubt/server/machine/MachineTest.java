@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.redoubt.proto.origin.Answer;
 import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.slot.Slots;
+import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.DataCommands;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -186,6 +189,23 @@ class MachineTest {
     assertThat(log.machine.read(batch, () -> log.time, new SeededRandom(1), false))
         .isEqualTo(ReadBatch.Progress.DONE);
     assertThat(kinds(batch.answer())).containsExactly("Int", "Bulk");
+  }
+
+  @Test
+  void aWriteIsAnsweredAsAReadOnlyIfItWouldChangeNothing() {
+    write(1, 0, "1 SADD s a b");
+    Function<Args, Reply> tryAsRead =
+        args ->
+            log.machine.read(
+                DataCommands.TABLE.lookup(args), 0, args, () -> log.time, new SeededRandom(1));
+    String before = log.digest();
+
+    assertThat(tryAsRead.apply(Args.ofText("SADD", "s", "b", "a"))).isEqualTo(Reply.ZERO);
+    assertThat(tryAsRead.apply(Args.ofText("SADD", "s", "a", "c")))
+        .isInstanceOf(Reply.Failure.class);
+    assertThat(tryAsRead.apply(Args.ofText("SADD", "absent", "a")))
+        .isInstanceOf(Reply.Failure.class);
+    assertThat(log.digest()).isEqualTo(before);
   }
 
   @Test

@@ -13,6 +13,7 @@ import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.set.SetValue;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The commands that add and remove members. */
 final class SetWrites {
@@ -20,6 +21,16 @@ final class SetWrites {
 
   static Reply sadd(Context context, Args args) {
     return Reply.of(add(context, args.get(1), args.from(2)));
+  }
+
+  static @Nullable Reply ifAllPresent(Context context, Args args) {
+    SetValue set = SetCommands.find(context, args.get(1));
+    for (int i = 2; i < args.size(); i++) {
+      if (!set.contains(args.get(i))) {
+        return null;
+      }
+    }
+    return Reply.ZERO;
   }
 
   static Reply srem(Context context, Args args) {
