@@ -20,6 +20,9 @@ public interface RaftGroup<R> {
   /** Whether the state machine, read from now on, holds every entry acknowledged so far. */
   boolean holdsLease();
 
+  /** Starts a round toward a lease, if this replica leads and could use one. */
+  void seekLease();
+
   /**
    * Makes sure of what {@link #holdsLease} promises, by a quorum round that starts after this call.
    * The callback gets false if this replica does not lead.

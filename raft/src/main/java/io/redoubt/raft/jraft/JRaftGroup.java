@@ -124,6 +124,14 @@ final class JRaftGroup<R> implements RaftGroup<R> {
   }
 
   @Override
+  public void seekLease() {
+    Reign reign = leadership.reign();
+    if (host.leaseReads() && reign != null) {
+      reign.startRound();
+    }
+  }
+
+  @Override
   public void confirmLeadership(Consumer<Boolean> callback) {
     Reign reign = leadership.reign();
     if (reign == null) {

@@ -116,7 +116,8 @@ public final class Reign {
     waiting.forEach(callback -> callback.accept(false));
   }
 
-  private void startRound() {
+  /** Does nothing while a round is running. */
+  public void startRound() {
     synchronized (this) {
       if (roundRunning || ended) {
         return;

@@ -43,10 +43,15 @@ final class Reads {
       return null;
     }
     try {
+      if (!group.holdsLease()) {
+        // A read asks for a round on its slower path, but a write's goes through the log.
+        if (command.is(Flag.WRITE)) {
+          group.seekLease();
+        }
+        return null;
+      }
       Reply reply =
-          group.holdsLease()
-              ? machine.read(command, database, args, replica.clock, ThreadLocalRandom.current())
-              : null;
+          machine.read(command, database, args, replica.clock, ThreadLocalRandom.current());
       return reply instanceof Reply.Failure ? null : reply;
     } finally {
       replica.unlock();
