@@ -1,6 +1,7 @@
 package io.redoubt.it.harness;
 
-import static java.util.stream.Collectors.joining;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.slot.SlotMap;
 import io.redoubt.proto.slot.Slots;
@@ -15,8 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Redoubt nodes as real processes, started through {@code bin/redoubt}. Closing the cluster kills
@@ -26,10 +29,12 @@ public final class Cluster implements AutoCloseable {
   static final String PASSWORD_VARIABLE = "REDOUBT_REQUIREPASS";
 
   private final List<ClusterNode> nodes;
+  private final @Nullable Network network;
   private final ClusterMap map;
   private final SlotMap slots;
 
-  private Cluster(List<ClusterNode> nodes) {
+  private Cluster(List<ClusterNode> nodes, @Nullable Network network) {
+    this.network = network;
     this.nodes = List.copyOf(nodes);
     nodes.forEach(ClusterNode::start);
     this.map = Poll.value("the cluster to form", () -> fetchMap(nodes));
@@ -57,6 +62,17 @@ public final class Cluster implements AutoCloseable {
   /** Seed addresses for the SDK. */
   public String[] grpcAddresses() {
     return nodes.stream().map(ClusterNode::grpcAddress).toArray(String[]::new);
+  }
+
+  /** The links between the nodes. Needs {@link Builder#partitionable}. */
+  public Network network() {
+    return requireNonNull(network, "the cluster is not partitionable");
+  }
+
+  /** A way to the nodes for one client. Needs {@link Builder#partitionable}. */
+  public Route newRoute() {
+    checkState(network != null, "a client would find the nodes at their advertised addresses");
+    return new Route(nodes);
   }
 
   public int groups() {
@@ -106,7 +122,14 @@ public final class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
+    tearDown(nodes, network);
+  }
+
+  private static void tearDown(List<ClusterNode> nodes, @Nullable Network network) {
     nodes.forEach(ClusterNode::wipe);
+    if (network != null) {
+      network.close();
+    }
   }
 
   /** A deposed leader may not know it yet, so the highest term wins. */
@@ -141,6 +164,8 @@ public final class Cluster implements AutoCloseable {
     private final List<String> options = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
     private int size = 3;
+    private boolean partitionable;
+    private boolean fakeClocks;
 
     private Builder() {
       javaOptions("-Xms64m -Xmx512m -XX:TieredStopAtLevel=1");
@@ -161,6 +186,18 @@ public final class Cluster implements AutoCloseable {
       return this;
     }
 
+    /** Puts relays between the nodes. An SDK client then needs every node as a seed. */
+    public Builder partitionable() {
+      partitionable = true;
+      return this;
+    }
+
+    /** Gives each node a {@link ClusterNode#clock}. See {@link FakeClock#isInstalled}. */
+    public Builder fakeClocks() {
+      fakeClocks = true;
+      return this;
+    }
+
     public Builder password(String password) {
       return environment(PASSWORD_VARIABLE, password);
     }
@@ -177,28 +214,39 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts the nodes and waits until the cluster is ready. */
     public Cluster start() {
-      List<ClusterNode> nodes = layOut(Checkout.newRun("cluster"));
+      Network network = partitionable ? new Network() : null;
+      List<ClusterNode> nodes = layOut(Checkout.newRun("cluster"), network);
       try {
-        Cluster cluster = new Cluster(nodes);
+        Cluster cluster = new Cluster(nodes, network);
         cluster.awaitReady();
         return cluster;
       } catch (RuntimeException e) {
-        nodes.forEach(ClusterNode::wipe);
+        tearDown(nodes, network);
         throw e;
       }
     }
 
-    private List<ClusterNode> layOut(Path run) {
+    private List<ClusterNode> layOut(Path run, @Nullable Network network) {
       List<Integer> peerPorts = Stream.generate(Ports::next).limit(size).toList();
-      String peers =
-          IntStream.range(0, size)
-              .mapToObj(i -> idOf(i) + "=" + Ports.address(peerPorts.get(i)))
-              .collect(joining(","));
-      List<String> all = Stream.concat(Stream.of("--peers", peers), options.stream()).toList();
-      return IntStream.range(0, size)
-          .mapToObj(
-              i -> new ClusterNode(idOf(i), run, peerPorts.get(i), all, Map.copyOf(environment)))
-          .toList();
+      List<ClusterNode> nodes = new ArrayList<>();
+      for (int i = 0; i < size; i++) {
+        String id = idOf(i);
+        List<String> all = new ArrayList<>(List.of("--peers", peersOf(id, peerPorts, network)));
+        all.addAll(options);
+        FakeClock clock = fakeClocks ? new FakeClock(run.resolve(id + ".clock")) : null;
+        nodes.add(new ClusterNode(id, run, peerPorts.get(i), all, environment, clock));
+      }
+      return nodes;
+    }
+
+    private static String peersOf(String id, List<Integer> ports, @Nullable Network network) {
+      StringJoiner peers = new StringJoiner(",");
+      for (int i = 0; i < ports.size(); i++) {
+        int port = ports.get(i);
+        String address = network == null ? Ports.address(port) : network.address(id, idOf(i), port);
+        peers.add(idOf(i) + "=" + address);
+      }
+      return peers.toString();
     }
 
     private static String idOf(int index) {

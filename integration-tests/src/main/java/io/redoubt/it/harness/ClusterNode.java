@@ -13,6 +13,7 @@ import io.redoubt.proto.v1.StoreGrpc;
 import io.redoubt.proto.v1.StoreGrpc.StoreBlockingStub;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,18 +34,28 @@ public final class ClusterNode {
   private final List<String> options;
   private final Map<String, String> environment;
   private final @Nullable String password;
+  private final @Nullable FakeClock clock;
 
   private volatile @Nullable Child process;
   private volatile boolean meantToRun;
   private volatile boolean frozen;
 
   ClusterNode(
-      String id, Path run, int peerPort, List<String> options, Map<String, String> environment) {
+      String id,
+      Path run,
+      int peerPort,
+      List<String> options,
+      Map<String, String> environment,
+      @Nullable FakeClock clock) {
     this.id = id;
     this.run = run;
     this.peerPort = peerPort;
     this.options = options;
-    this.environment = environment;
+    this.environment = new HashMap<>(environment);
+    this.clock = clock;
+    if (clock != null) {
+      this.environment.putAll(clock.environment());
+    }
     this.password = environment.get(Cluster.PASSWORD_VARIABLE);
   }
 
@@ -71,6 +82,11 @@ public final class ClusterNode {
 
   public Path directory() {
     return run.resolve(id);
+  }
+
+  /** Needs {@link Cluster.Builder#fakeClocks}. */
+  public FakeClock clock() {
+    return Objects.requireNonNull(clock, "the node has the real clock");
   }
 
   /** The newest process, which may have ended. */

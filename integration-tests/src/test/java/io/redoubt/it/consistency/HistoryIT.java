@@ -11,6 +11,7 @@ import io.redoubt.it.consistency.Nemesis.Fault;
 import io.redoubt.it.consistency.Operation.Outcome;
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
+import io.redoubt.it.harness.FaultPlan;
 import io.redoubt.it.harness.Poll;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,29 +20,23 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Records what concurrent clients see while nodes are killed and frozen, and checks it. */
+/** Records what concurrent clients see while nodes are killed, frozen and parted, and checks it. */
 class HistoryIT {
-  private static final int RUNS = Integer.getInteger("faults.runs", 1);
-  private static final Duration DURATION = Duration.ofSeconds(Long.getLong("faults.seconds", 50));
-  private static final String SEED = System.getProperty("faults.seed", "1");
-
+  private static final Duration DURATION = FaultPlan.duration(50);
   private static final int CLIENTS_PER_NODE = 2;
   private static final int SDK_CLIENTS = 2;
   private static final int ENOUGH_OPERATIONS = 10_000;
 
   /** Quorum reads differ little from the default, so they get each fault just once. */
   static Stream<Arguments> runs() {
-    long first = SEED.equals("random") ? new Random().nextInt() : Long.parseLong(SEED);
-    return IntStream.range(0, RUNS)
-        .mapToObj(run -> first + run)
+    return FaultPlan.seeds()
+        .boxed()
         .flatMap(
             seed ->
                 Stream.of(
@@ -55,6 +50,7 @@ class HistoryIT {
     System.out.printf("Faults with %s reads and seed %d%n", readMode, seed);
     try (Cluster cluster =
             Cluster.builder()
+                .partitionable()
                 .options(Replicas.CONSTANT_SNAPSHOTS)
                 .options("--read-mode", readMode)
                 .options("--request-timeout", Nemesis.REQUEST_TIMEOUT.toSeconds() + "s")

@@ -2,10 +2,10 @@ package io.redoubt.it.consistency;
 
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
+import io.redoubt.it.harness.Cut;
+import io.redoubt.it.harness.FaultPlan;
 import io.redoubt.it.harness.Poll;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -23,7 +23,9 @@ final class Nemesis {
     KILL_ALL,
     KILL_WHILE_CATCHING_UP,
     FREEZE_LEADER,
-    FREEZE_MAJORITY
+    FREEZE_MAJORITY,
+    PART_LEADER_FROM_ALL,
+    PART_LEADER_FROM_ONE
   }
 
   private final Cluster cluster;
@@ -39,23 +41,18 @@ final class Nemesis {
 
   /** Goes on until the time is up and each fault has struck. Leaves every node running. */
   List<Fault> run(Duration duration) {
-    long start = System.nanoTime();
-    List<Fault> struck = new ArrayList<>();
-    List<Fault> deck = new ArrayList<>(List.of(Fault.values()));
     workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
-    while (struck.size() < deck.size() || System.nanoTime() - start < duration.toNanos()) {
-      if (struck.size() % deck.size() == 0) {
-        Collections.shuffle(deck, random);
-      }
-      Fault fault = deck.get(struck.size() % deck.size());
-      ClusterNode leader = cluster.leaderOf(random.nextInt(cluster.groups()));
-      System.out.printf("%.0f ms: %s, around %s%n", System.nanoTime() / 1e6, fault, leader);
-      strike(fault, leader);
-      struck.add(fault);
-      cluster.awaitReady();
-      workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
-    }
-    return struck;
+    return FaultPlan.deal(
+        Fault.values(),
+        duration,
+        random,
+        fault -> {
+          ClusterNode leader = cluster.leaderOf(random.nextInt(cluster.groups()));
+          System.out.printf("%.0f ms: %s, around %s%n", System.nanoTime() / 1e6, fault, leader);
+          strike(fault, leader);
+          cluster.awaitReady();
+          workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
+        });
   }
 
   /** How often a node came back that only a snapshot could bring up to date. */
@@ -79,7 +76,22 @@ final class Nemesis {
       }
       case FREEZE_LEADER -> depose(leader);
       case FREEZE_MAJORITY -> isolate(cluster.node(random.nextInt(cluster.nodes().size())));
+      case PART_LEADER_FROM_ALL -> part(leader, cluster.nodesOtherThan(leader));
+      case PART_LEADER_FROM_ONE -> {
+        List<ClusterNode> others = cluster.nodesOtherThan(leader);
+        part(leader, List.of(others.get(random.nextInt(others.size()))));
+      }
     }
+  }
+
+  /** Clients still reach the leader, and read from it after the others have moved on. */
+  private void part(ClusterNode leader, List<ClusterNode> others) {
+    Cut how = FaultPlan.anyCut(random);
+    others.forEach(other -> cluster.network().cut(leader, other, how));
+    workload.awaitProgress(OPERATIONS_BETWEEN_FAULTS);
+    workload.probe(connectProbes(leader));
+    pause(200, 1500);
+    cluster.network().heal();
   }
 
   /** The others write on until one group has cut its log past all that the node can hold. */

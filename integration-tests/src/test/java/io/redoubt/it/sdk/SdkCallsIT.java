@@ -13,7 +13,7 @@ import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
 import io.redoubt.it.harness.Poll;
 import io.redoubt.it.harness.Ports;
-import java.io.IOException;
+import io.redoubt.it.harness.Relay;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -69,8 +69,8 @@ class SdkCallsIT {
   }
 
   @Test
-  void aWriteWhoseReplyIsLostIsAppliedOnce() throws IOException {
-    try (LossyProxy proxy = new LossyProxy(node.grpcPort());
+  void aWriteWhoseReplyIsLostIsAppliedOnce() {
+    try (Relay proxy = new Relay(node.grpcPort());
         Redoubt store = at(proxy.address()).connect()) {
       CompletableFuture<Long> sum = applyUnheard(proxy, store, "lost");
       proxy.reset();
@@ -80,8 +80,8 @@ class SdkCallsIT {
   }
 
   @Test
-  void aNodeThatLeavesItsSeedAddressIsFoundAtItsOwn() throws IOException {
-    LossyProxy proxy = new LossyProxy(node.grpcPort());
+  void aNodeThatLeavesItsSeedAddressIsFoundAtItsOwn() {
+    Relay proxy = new Relay(node.grpcPort());
     try (Redoubt store = at(proxy.address()).connect()) {
       try (proxy) {
         assertThat(store.incr("moved")).isEqualTo(1);
@@ -91,11 +91,11 @@ class SdkCallsIT {
   }
 
   @Test
-  void aCommandRunByANodeIsNotRepeatedUnlessItOnlyReads() throws IOException {
-    try (LossyProxy proxy = new LossyProxy(node.grpcPort());
+  void aCommandRunByANodeIsNotRepeatedUnlessItOnlyReads() {
+    try (Relay proxy = new Relay(node.grpcPort());
         Redoubt store = at(proxy.address()).connect()) {
 
-      proxy.loseRepliesFrom("INCR");
+      proxy.holdRepliesFrom("INCR");
       CompletableFuture<Response> sum = store.async().execute("INCR", "unary");
       awaitOne("unary");
       CompletableFuture<List<String>> keys = store.async().keys("no such key");
@@ -107,8 +107,8 @@ class SdkCallsIT {
   }
 
   @Test
-  void closingFailsEachCallInItsTrueClassAndLeavesNoThread() throws IOException {
-    try (LossyProxy proxy = new LossyProxy(node.grpcPort())) {
+  void closingFailsEachCallInItsTrueClassAndLeavesNoThread() {
+    try (Relay proxy = new Relay(node.grpcPort())) {
       Redoubt store = at(proxy.address()).connect();
       CompletableFuture<Long> sent = applyUnheard(proxy, store, "closed");
       CompletableFuture<Optional<String>> read = store.async().get("elsewhere");
@@ -158,8 +158,8 @@ class SdkCallsIT {
   }
 
   @Test
-  void anInterruptEndsTheWaitHonestly() throws IOException {
-    try (LossyProxy proxy = new LossyProxy(node.grpcPort());
+  void anInterruptEndsTheWaitHonestly() {
+    try (Relay proxy = new Relay(node.grpcPort());
         Redoubt store = at(proxy.address()).connect()) {
       Thread caller = Thread.currentThread();
       caller.interrupt();
@@ -167,7 +167,7 @@ class SdkCallsIT {
       assertThat(Thread.interrupted()).isTrue();
 
       store.set("interrupted", "0");
-      proxy.loseRepliesFrom("INCR");
+      proxy.holdRepliesFrom("INCR");
       var unused =
           CompletableFuture.runAsync(() -> awaitOne("interrupted")).thenRun(caller::interrupt);
       assertThatThrownBy(() -> store.incr("interrupted"))
@@ -178,7 +178,7 @@ class SdkCallsIT {
 
   @Test
   void aFullWindowHoldsCallersBack() throws Exception {
-    try (LossyProxy proxy = new LossyProxy(node.grpcPort());
+    try (Relay proxy = new Relay(node.grpcPort());
         Redoubt store = at(proxy.address()).maxInFlight(1).connect()) {
       CompletableFuture<Long> first = applyUnheard(proxy, store, "window");
       CompletableFuture<Long> second = new CompletableFuture<>();
@@ -224,9 +224,9 @@ class SdkCallsIT {
   }
 
   /** Returns once the node has raised the key to 1, and its reply is lost. */
-  private static CompletableFuture<Long> applyUnheard(LossyProxy proxy, Redoubt store, String key) {
+  private static CompletableFuture<Long> applyUnheard(Relay proxy, Redoubt store, String key) {
     store.set(key, "0");
-    proxy.loseRepliesFrom("INCR");
+    proxy.holdRepliesFrom("INCR");
     CompletableFuture<Long> sum = store.async().incr(key);
     awaitOne(key);
     assertThat(sum).isNotDone();
