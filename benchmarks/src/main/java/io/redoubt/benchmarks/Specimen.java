@@ -11,6 +11,7 @@ import io.redoubt.server.command.Command;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.DataCommands;
 import io.redoubt.server.command.Flag;
+import io.redoubt.server.command.GroupState;
 import io.redoubt.server.command.Limits;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.value.SipHash;
@@ -54,7 +55,7 @@ final class Specimen {
     this.size = size;
     BitSet slots = new BitSet();
     slots.set(0, Slots.COUNT);
-    context = new Context(keyspace, LIMITS, slots, random.split());
+    context = new Context(GroupState.around(keyspace), LIMITS, slots, random.split());
     Iterators.partition(IntStream.range(0, size).iterator(), ELEMENTS_PER_COMMAND)
         .forEachRemaining(this::add);
   }

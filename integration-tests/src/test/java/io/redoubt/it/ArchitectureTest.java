@@ -24,7 +24,8 @@ class ArchitectureTest {
               "io.redoubt.proto", "io.redoubt.raft", "io.redoubt.server", "io.redoubt.client");
 
   private static final String[] CORE =
-      packages("server.value server.keyspace server.command server.machine");
+      packages(
+          "server.value server.keyspace server.wait server.lock server.command server.machine");
 
   private static String[] packages(String names) {
     return Arrays.stream(names.split(" +", -1))
@@ -44,10 +45,12 @@ class ArchitectureTest {
           raft.lease      | raft.lease
           server.value    | proto.wire
           server.keyspace | proto.wire proto.slot server.value
-          server.command  | proto.wire server.value server.keyspace
-          server.machine  | proto server.value server.keyspace server.command
+          server.wait     | proto.wire
+          server.lock     | proto.wire server.wait
+          server.command  | proto.wire server.value server.keyspace server.wait server.lock
+          server.machine  | proto server.value server.keyspace server.wait server.lock server.command
           server.snapshot | proto raft.log server.value server.keyspace server.machine
-          server.shard    | proto raft server.value server.keyspace server.command server.machine server.snapshot
+          server.shard    | proto raft server.value server.keyspace server.wait server.lock server.command server.machine server.snapshot
           server.cluster  | proto raft server.keyspace server.value server.command server.machine server.shard
           server.admin    | proto server.command server.cluster
           server.resp     | proto server.value server.command server.shard server.cluster server.admin

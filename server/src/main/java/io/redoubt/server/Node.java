@@ -92,7 +92,7 @@ public final class Node implements AutoCloseable {
     Supplier<StoreService> service =
         () ->
             new StoreService(
-                config.id(), member.store(), member.admin(), nodeCommands, member::replicaOf);
+                config.id(), member.store(), member.admin(), nodeCommands, member::connectTo);
     member.serveToPeers(service.get().bindService());
     grpc.serve(service.get());
     resp.serve(member.store(), member.admin(), nodeCommands);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redoubt.it.compat.RandomCommands.Keys;
 import io.redoubt.server.command.Command;
-import io.redoubt.server.command.DataCommands;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,7 @@ class RandomCommandsTest {
         RandomCommands.FAMILIES.stream()
             .flatMap(family -> RandomCommands.script(family, 0, Keys.FREE, 10_000).lines().stream())
             .toList();
-    for (Command row : DataCommands.TABLE.rows()) {
+    for (Command row : Script.redisCommands()) {
       String start = row.name().replace('|', ' ').toUpperCase(Locale.ROOT) + " ";
       assertThat(lines.stream().anyMatch(line -> (line + " ").startsWith(start)))
           .as("the grammar gives " + start)

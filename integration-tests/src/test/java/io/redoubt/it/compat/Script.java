@@ -1,6 +1,7 @@
 package io.redoubt.it.compat;
 
 import com.google.common.base.Splitter;
+import io.redoubt.server.command.Command;
 import io.redoubt.server.command.DataCommands;
 import java.util.List;
 
@@ -15,9 +16,13 @@ record Script(String name, List<String> lines) {
 
   /** Asks for the arity, flags and keys of every data command. */
   static Script commandTable() {
-    List<String> lines =
-        DataCommands.TABLE.rows().stream().map(row -> "COMMAND INFO " + row.name()).toList();
+    List<String> lines = redisCommands().stream().map(row -> "COMMAND INFO " + row.name()).toList();
     return new Script("the command table", lines);
+  }
+
+  /** The data commands that Redis has too. */
+  static List<Command> redisCommands() {
+    return DataCommands.TABLE.rows().stream().filter(row -> !row.family().equals("lock")).toList();
   }
 
   @Override

@@ -38,10 +38,16 @@ final class Batch {
     return Arrays.stream(calls).filter(Objects::nonNull);
   }
 
-  void finish(int index, Reply reply) {
+  /** Null if the call has ended. */
+  @Nullable Call take(int index) {
     Call call = calls[index];
+    calls[index] = null;
+    return call;
+  }
+
+  void finish(int index, Reply reply) {
+    Call call = take(index);
     if (call != null) {
-      calls[index] = null;
       call.finish(reply);
     }
   }

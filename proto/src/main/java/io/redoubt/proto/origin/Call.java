@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** One command on its way to a group. Submit it to a {@link Lane}. */
@@ -18,6 +19,8 @@ public abstract class Call {
   final long packedSize;
   private final long allowedNanos;
   private long deadlineNanos;
+  private volatile boolean impatient;
+  private volatile @Nullable Runnable cancelWait;
 
   // Set by the lane.
   @Nullable Lane lane;
@@ -47,6 +50,40 @@ public abstract class Call {
   /** Whether every replica may as well run this read. If not, it waits for earlier writes. */
   protected boolean isCheap() {
     return true;
+  }
+
+  /**
+   * The group has parked the command. This runs on an origin's thread, as {@link #complete} does.
+   */
+  protected void parked() {}
+
+  /**
+   * Ends the command's wait, now or as soon as it is parked. It then completes with its reply for a
+   * timeout, or with a real one that came first. Any thread may call this.
+   */
+  public final void stopWaiting() {
+    impatient = true;
+    Runnable cancel = cancelWait;
+    if (cancel != null) {
+      try {
+        cancel.run();
+      } catch (RejectedExecutionException stopped) {
+        // The origin has closed, which ended the call.
+      }
+    }
+  }
+
+  /**
+   * False if the wait is no longer wanted. Otherwise {@link #stopWaiting} will run {@code cancel}.
+   */
+  final boolean startWaiting(Runnable cancel) {
+    parked();
+    cancelWait = cancel;
+    return !impatient;
+  }
+
+  final long elapsedNanos() {
+    return System.nanoTime() - (deadlineNanos - allowedNanos);
   }
 
   final void restartClock() {

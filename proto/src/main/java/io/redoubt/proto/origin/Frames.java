@@ -24,7 +24,12 @@ public final class Frames {
               .setNumber(write.number())
               .setConfirmed(write.confirmed())
               .setCommands(Results.toByteString(write.commands()))
-              .setMore(write.more()));
+              .setMore(write.more())
+              .setHeard(write.news().heard())
+              .addAllCancels(write.news().cancels()));
+    } else if (request instanceof Request.Listen listen) {
+      frame.setListen(
+          BatchRequest.Listen.newBuilder().setSession(listen.session()).setHeard(listen.heard()));
     } else if (request instanceof Request.Read read) {
       frame.setRead(
           BatchRequest.Read.newBuilder().setCommands(Results.toByteString(read.commands())));
@@ -45,14 +50,21 @@ public final class Frames {
       case OPEN -> new Request.Open(frame.getOpen().getReplaces());
       case CLOSE -> new Request.Close(frame.getClose().getSession());
       case READ -> new Request.Read(commands(frame.getRead().getCommands()));
+      case LISTEN ->
+          new Request.Listen(frame.getListen().getSession(), frame.getListen().getHeard());
       case WRITE -> {
         BatchRequest.Write write = frame.getWrite();
+        if (write.getCancelsCount() > Invocation.MAX_BATCH_COMMANDS) {
+          throw new MalformedException(
+              "a batch has more than " + Invocation.MAX_BATCH_COMMANDS + " cancels");
+        }
         yield new Request.Write(
             write.getSession(),
             write.getNumber(),
             write.getConfirmed(),
             commands(write.getCommands()),
-            write.getMore());
+            write.getMore(),
+            new Request.News(write.getHeard(), write.getCancelsList()));
       }
       case KIND_NOT_SET -> throw new MalformedException("a request of an unknown kind");
     };

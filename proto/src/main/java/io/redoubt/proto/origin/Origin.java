@@ -27,6 +27,9 @@ public final class Origin {
   /** After this long without an answer, the leader may have been replaced while it was frozen. */
   private static final long SILENCE_NANOS = MILLISECONDS.toNanos(200);
 
+  /** The same while calls are only parked, when a live leader answers about twice a second. */
+  private static final long LISTENING_SILENCE_NANOS = MILLISECONDS.toNanos(700);
+
   private static final Reply CLOSED =
       new Reply.Failure(Reply.Code.CLUSTERDOWN, "The sender closed; the command was not applied");
 
@@ -60,7 +63,7 @@ public final class Origin {
     this.thread = thread;
     this.leader = new LeaderLink(replicas, this::runUnlessStopped, this::leaderFound);
     this.reads = new ReadPath(leader, timedOut);
-    this.writes = new WritePath(leader, this::onNextTurn, timedOut, uncertain);
+    this.writes = new WritePath(leader, thread, this::onNextTurn, this::drain, timedOut, uncertain);
   }
 
   void enqueue(Call call) {
@@ -134,7 +137,8 @@ public final class Origin {
     }
     long silence = Math.min(now - busySinceNanos, now - leader.lastHeardNanos());
     long pause = Math.min(silence / 16, MAX_SEARCH_PAUSE_NANOS);
-    if ((!leader.isKnown() || silence > SILENCE_NANOS) && now - lastSearchNanos >= pause) {
+    long patience = reads.isIdle() && !writes.isSending() ? LISTENING_SILENCE_NANOS : SILENCE_NANOS;
+    if ((!leader.isKnown() || silence > patience) && now - lastSearchNanos >= pause) {
       lastSearchNanos = now;
       leader.search();
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 
 /**
@@ -46,11 +47,13 @@ final class WritePath {
   private final Backlog backlog;
   private final Reply timedOut;
   private final Reply uncertain;
+  private final Waits waits;
   private final Deque<Batch> unanswered = new ArrayDeque<>();
   private long session = NO_SESSION;
   private long abandonedSession = NO_SESSION;
   private boolean opening;
   private boolean gathering;
+  private boolean listening;
   private long lastUsedNanos;
   private long lastNumber;
   private long confirmed;
@@ -59,7 +62,15 @@ final class WritePath {
   /** Rises when the requests in flight are given up, so that their answers are ignored. */
   private int generation;
 
-  WritePath(LeaderLink leader, Executor nextTurn, Reply timedOut, Reply uncertain) {
+  /** {@code wake} makes the origin send, and keep time for what it sent. */
+  WritePath(
+      LeaderLink leader,
+      ScheduledExecutorService thread,
+      Executor nextTurn,
+      Runnable wake,
+      Reply timedOut,
+      Reply uncertain) {
+    this.waits = new Waits(thread, wake, uncertain);
     this.nextTurn = nextTurn;
     this.leader = leader;
     this.backlog = new Backlog(timedOut);
@@ -72,7 +83,16 @@ final class WritePath {
   }
 
   boolean isIdle() {
-    return unanswered.isEmpty() && backlog.isEmpty() && unconfirmedWeight < WORTH_CONFIRMING;
+    return !isSending() && waits.isEmpty();
+  }
+
+  /** Whether it has more to do than to listen. */
+  boolean isSending() {
+    return !unanswered.isEmpty() || !backlog.isEmpty() || hasNews();
+  }
+
+  private boolean hasNews() {
+    return unconfirmedWeight >= WORTH_CONFIRMING || waits.hasUnsentCancels();
   }
 
   void send() {
@@ -81,6 +101,7 @@ final class WritePath {
     }
     if (session != NO_SESSION
         && unanswered.isEmpty()
+        && waits.isEmpty()
         && System.nanoTime() - lastUsedNanos > TRUSTED_IDLE_NANOS) {
       abandonSession();
     }
@@ -91,7 +112,7 @@ final class WritePath {
     while (mayStartBatch()) {
       number(backlog.takeBatch());
     }
-    if (unanswered.isEmpty() && unconfirmedWeight >= WORTH_CONFIRMING) {
+    if (unanswered.isEmpty() && hasNews()) {
       addBatch(Bytes.EMPTY, false, List.of());
     }
     int place = 0;
@@ -102,6 +123,25 @@ final class WritePath {
       if (!batch.inFlight) {
         transmit(batch);
       }
+    }
+    if (!listening && !waits.isEmpty()) {
+      listening = true;
+      ask(new Request.Listen(session, waits.heard()), this::heard);
+    }
+  }
+
+  private void heard(Answer answer) {
+    listening = false;
+    if (answer instanceof Answer.Replies letters) {
+      lastUsedNanos = System.nanoTime();
+      letters.replies().forEach(reply -> unconfirmedWeight += Reply.weigh(reply));
+      waits.received(letters.replies());
+      send();
+    } else if (answer == Answer.Problem.NO_SESSION) {
+      abandonSession();
+      send();
+    } else {
+      leader.forget();
     }
   }
 
@@ -117,7 +157,7 @@ final class WritePath {
       return;
     }
     opening = true;
-    sendAndListen(
+    ask(
         new Request.Open(abandonedSession),
         answer -> {
           opening = false;
@@ -148,16 +188,18 @@ final class WritePath {
 
   private void addBatch(Bytes commands, boolean more, List<Call> calls) {
     unanswered.add(
-        new Batch(new Request.Write(session, ++lastNumber, confirmed, commands, more), calls));
+        new Batch(
+            new Request.Write(session, ++lastNumber, confirmed, commands, more, waits.takeNews()),
+            calls));
     unconfirmedWeight = 0;
   }
 
   private void transmit(Batch batch) {
     batch.inFlight = true;
-    sendAndListen(batch.request, answer -> answered(batch, answer));
+    ask(batch.request, answer -> answered(batch, answer));
   }
 
-  private void sendAndListen(Request request, Consumer<Answer> onAnswer) {
+  private void ask(Request request, Consumer<Answer> onAnswer) {
     int sentIn = generation;
     leader.send(
         request,
@@ -177,7 +219,11 @@ final class WritePath {
       for (int i = 0; i < batch.size(); i++) {
         Reply reply = replies.replies().get(i);
         unconfirmedWeight += Reply.weigh(reply);
-        batch.finish(i, reply);
+        if (reply instanceof Reply.Parked parked) {
+          waits.park(batch.take(i), parked);
+        } else {
+          batch.finish(i, reply);
+        }
       }
       if (!gathering && (batch.size() > 1 || !backlog.isEmpty())) {
         gather(backlog.size() + batch.size(), GATHERING_TURNS);
@@ -218,6 +264,7 @@ final class WritePath {
   void recall() {
     generation++;
     opening = false;
+    listening = false;
     for (Batch batch : unanswered) {
       batch.maybeApplied |= batch.inFlight;
       batch.inFlight = false;
@@ -230,14 +277,14 @@ final class WritePath {
    * session.
    */
   void expire(long nowNanos) {
-    boolean expiredSome = false;
+    boolean expiredSome = waits.expire(nowNanos);
     for (Batch batch : unanswered) {
       if (batch.inFlight || batch.maybeApplied) {
         expiredSome |= batch.failAsUnknown(uncertain, timedOut, call -> call.isExpired(nowNanos));
       }
     }
     List<Call> waiting = unanswered.stream().flatMap(Batch::waiting).toList();
-    if ((expiredSome && waiting.isEmpty())
+    if ((expiredSome && waiting.isEmpty() && !waits.hasCalls())
         || waiting.stream().anyMatch(call -> call.isExpired(nowNanos))) {
       abandonSession();
       leader.forget();
@@ -257,6 +304,7 @@ final class WritePath {
     }
     backlog.putBack(unapplied);
     unanswered.clear();
+    waits.abandon();
     if (session != NO_SESSION) {
       abandonedSession = session;
     }

@@ -107,6 +107,15 @@ public sealed interface Reply {
   /** Several replies in one. */
   record Aggregate(Shape shape, List<Reply> items) implements Reply {}
 
+  /**
+   * The command waits in its group, and its real reply comes in a letter. Only origins see this.
+   *
+   * @param millis how long the origin should let it wait
+   */
+  record Parked(long ticket, long millis) implements Reply {
+    public static final long FOR_EVER = Long.MAX_VALUE;
+  }
+
   /** The cluster, not the command, failed. No command can forge one of these. */
   record Failure(Code code, String detail) implements Reply {
     /** The error as RESP clients see it. */

@@ -51,6 +51,8 @@ public final class ReplyCodec {
       packText('-', refusal.text(), out);
     } else if (reply instanceof Reply.Verbatim verbatim) {
       out.octet('=').sized(verbatim.bytes());
+    } else if (reply instanceof Reply.Parked parked) {
+      out.octet('W').varint(parked.ticket()).varint(parked.millis());
     } else {
       Reply.Failure failure = (Reply.Failure) reply;
       packText(tagOf(failure.code()), failure.detail(), out);
@@ -94,6 +96,7 @@ public final class ReplyCodec {
       case '+' -> new Reply.Status(in.sized().latin1());
       case '-' -> new Reply.Refusal(in.sized().latin1());
       case '=' -> new Reply.Verbatim(in.sized());
+      case 'W' -> new Reply.Parked(in.varint(), in.varint());
       case 'D' -> new Reply.Failure(Reply.Code.CLUSTERDOWN, in.sized().latin1());
       case 'T' -> new Reply.Failure(Reply.Code.TRYAGAIN, in.sized().latin1());
       case 'U' -> new Reply.Failure(Reply.Code.UNCERTAIN, in.sized().latin1());

@@ -6,7 +6,6 @@ import com.google.common.io.Closer;
 import com.google.common.net.HostAndPort;
 import io.grpc.ManagedChannel;
 import io.grpc.ServerServiceDefinition;
-import io.redoubt.proto.origin.Link;
 import io.redoubt.proto.v1.ClusterMap;
 import io.redoubt.raft.HostOptions;
 import io.redoubt.raft.Threads;
@@ -20,6 +19,7 @@ import io.redoubt.server.cluster.v1.ClusterState;
 import io.redoubt.server.cluster.v1.IntroduceResponse;
 import io.redoubt.server.cluster.v1.Profile;
 import io.redoubt.server.command.CommandException;
+import io.redoubt.server.shard.Line;
 import io.redoubt.server.shard.Router;
 import io.redoubt.server.shard.Shard;
 import io.redoubt.server.shard.Store;
@@ -229,9 +229,10 @@ public final class Member implements AutoCloseable {
     return admin;
   }
 
-  /** This node's replica of a group, if it has one. */
-  public @Nullable Link replicaOf(int group) {
-    return shards.get(group);
+  /** A line to this node's replica of a group, if it has one. */
+  public @Nullable Line connectTo(int group) {
+    Shard shard = shards.get(group);
+    return shard == null ? null : shard.connect();
   }
 
   public void serveToPeers(ServerServiceDefinition service) {

@@ -1,5 +1,6 @@
 package io.redoubt.server.command;
 
+import io.redoubt.proto.wire.Args;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,13 @@ public record Command(
   /** Whether a leader may be able to answer without the log. */
   public boolean maySkipLog() {
     return is(Flag.READONLY) || handler instanceof Handler.OftenIdle;
+  }
+
+  /** Whether a group may park the command. Nothing may follow it in its lane until it ends. */
+  public boolean mayWait(Args args) {
+    return is(Flag.BLOCKING)
+        && (!(handler instanceof Handler.SometimesBlocking blocking)
+            || blocking.asksToWait().test(args));
   }
 
   public boolean is(Flag flag) {

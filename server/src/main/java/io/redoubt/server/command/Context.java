@@ -10,8 +10,11 @@ import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.keyspace.WrongTypeException;
 import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.StringValue;
+import io.redoubt.server.wait.Topic;
+import io.redoubt.server.wait.Waiter;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,15 @@ public final class Context {
   private static final Reply AWAITS_EVICTION =
       new Reply.Failure(Reply.Code.TRYAGAIN, "Keys have to be evicted first");
 
+  private static final Reply NOT_OWNED =
+      new Reply.Failure(Reply.Code.TRYAGAIN, "The key's slot belongs to another group");
+
+  /** Locks and waiters may take this part of the memory even if keys have filled the store. */
+  private static final int SHARE_BESIDE_KEYS = 32;
+
+  private static final long NO_SESSION = 0;
+
+  private final GroupState state;
   private final Keyspace keyspace;
   private final Limits limits;
   private final BitSet slots;
@@ -31,6 +43,9 @@ public final class Context {
   private long roomTaken;
   private KeyRange keys = KeyRange.NONE;
   private @Nullable Args args;
+  private long session = NO_SESSION;
+  private @Nullable Waiter woken;
+  private boolean inner;
 
   /** The command is handed back, and comes again once the leader has made room. */
   private static final class NeedsEviction extends RuntimeException {
@@ -41,19 +56,64 @@ public final class Context {
     }
   }
 
-  public Context(Keyspace keyspace, Limits limits, BitSet slots, RandomGenerator random) {
+  public Context(GroupState state, Limits limits, BitSet slots, RandomGenerator random) {
     this.slots = slots;
-    this.keyspace = keyspace;
+    this.state = state;
+    this.keyspace = state.keyspace();
     this.limits = limits;
     this.random = random;
   }
 
+  /** Lets commands wait, in the name of a session. */
+  public Context forSession(long id) {
+    session = id;
+    return this;
+  }
+
+  /** For running a parked command again. */
+  public Context waking(Waiter waiter) {
+    woken = waiter;
+    return this;
+  }
+
   /** Runs a data command, and turns a refusal into its reply. */
   public Reply run(Command command, int database, Args args) {
+    scratchBytes = 0;
+    return dispatch(command, database, args);
+  }
+
+  /**
+   * Runs a data command inside the running one, with which it shares its working space. It never
+   * waits. A {@link Reply.Failure} means that it did nothing, and needs keys to be evicted.
+   */
+  public Reply runInner(Command command, int innerDatabase, Args innerArgs) {
+    int outerDatabase = database;
+    KeyRange outerKeys = keys;
+    Args outerArgs = args;
+    boolean outerIsInner = inner;
+    inner = true;
+    try {
+      return dispatch(command, innerDatabase, innerArgs);
+    } finally {
+      database = outerDatabase;
+      keys = outerKeys;
+      args = outerArgs;
+      inner = outerIsInner;
+    }
+  }
+
+  private Reply dispatch(Command command, int database, Args args) {
     this.database = database;
     this.keys = command.keys();
     this.args = args;
-    scratchBytes = 0;
+    int first = keys.firstIn(args);
+    for (int i = first; i != 0; i = keys.after(i, args)) {
+      if (!owns(args.get(i))) {
+        return i == first && !inner
+            ? NOT_OWNED
+            : CommandException.crossesGroups(command.name()).reply();
+      }
+    }
     try {
       if (command.is(Flag.DENYOOM)) {
         reserve(0);
@@ -66,6 +126,36 @@ public final class Context {
     } catch (WrongTypeException wrongType) {
       return new Reply.Refusal(requireNonNull(wrongType.getMessage()));
     }
+  }
+
+  /**
+   * Parks the running command, which must have changed nothing, and gives what its handler returns.
+   * The handler runs again when one of the topics changes. Inside another command it times out.
+   */
+  public Reply await(List<Topic> topics, long millis, Reply onTimeout) {
+    if (inner) {
+      return onTimeout;
+    }
+    if (woken != null) {
+      return new Reply.Parked(woken.ticket(), millis);
+    }
+    if (session == NO_SESSION) {
+      return onTimeout;
+    }
+    Args running = requireNonNull(args);
+    reserveBesideKeys(Waiter.footprint(running, topics));
+    long now = state.clock().now();
+    return new Reply.Parked(
+        state.waiters().park(session, now, database, running, topics, onTimeout), millis);
+  }
+
+  /** The running command, if it was parked and now has its turn. */
+  public @Nullable Waiter woken() {
+    return woken;
+  }
+
+  public GroupState state() {
+    return state;
   }
 
   /** The database that the client selected. */
@@ -134,6 +224,13 @@ public final class Context {
     }
     roomWanted = Math.max(roomWanted, bytes);
     throw new NeedsEviction();
+  }
+
+  /** As {@link #reserve}, for a lock or a waiter. Those who empty a full store may need them. */
+  public void reserveBesideKeys(long bytes) {
+    if (keyspace.footprintBesideKeys() + bytes > limits.memoryBytes() / SHARE_BESIDE_KEYS) {
+      reserve(bytes);
+    }
   }
 
   private long footprintOfOwnKeys() {

@@ -6,6 +6,7 @@ import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.command.key.KeyCommands;
 import io.redoubt.server.command.key.ObjectCommands;
 import io.redoubt.server.command.list.ListCommands;
+import io.redoubt.server.command.lock.LockCommands;
 import io.redoubt.server.command.set.SetCommands;
 import io.redoubt.server.command.sort.SortCommands;
 import io.redoubt.server.command.string.StringCommands;
@@ -27,7 +28,8 @@ public final class DataCommands {
                   SortCommands.ROWS,
                   KeyCommands.ROWS,
                   ObjectCommands.ROWS,
-                  DatabaseCommands.ROWS)
+                  DatabaseCommands.ROWS,
+                  LockCommands.ROWS)
               .flatMap(List::stream)
               .toList());
 

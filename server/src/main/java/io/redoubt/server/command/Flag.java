@@ -10,6 +10,8 @@ public enum Flag {
   DENYOOM,
   ADMIN,
   NOSCRIPT,
+  /** May be parked until something changes. */
+  BLOCKING,
   LOADING,
   STALE,
   /** Takes little time whatever the data, so an I/O thread may run it. */

@@ -4,6 +4,7 @@ import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Reply;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What runs a command. Its type says where the command runs. */
@@ -34,6 +35,14 @@ public interface Handler {
       }
       Reply reply = ifUnchanged.apply(context, args);
       return reply == null ? NEEDS_LOG : reply;
+    }
+  }
+
+  /** For a {@link Flag#BLOCKING} command that waits only if its arguments ask for it. */
+  record SometimesBlocking(OnData write, Predicate<Args> asksToWait) implements OnData {
+    @Override
+    public Reply run(Context context, Args args) {
+      return write.run(context, args);
     }
   }
 

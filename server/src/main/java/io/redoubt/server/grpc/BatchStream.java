@@ -6,15 +6,17 @@ import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import io.redoubt.proto.origin.Answer;
 import io.redoubt.proto.origin.Frames;
-import io.redoubt.proto.origin.Link;
 import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.v1.BatchRequest;
 import io.redoubt.proto.v1.BatchResponse;
 import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.shard.Line;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +29,16 @@ import org.slf4j.LoggerFactory;
  */
 final class BatchStream implements StreamObserver<BatchRequest> {
   private static final Logger LOG = LoggerFactory.getLogger(BatchStream.class);
-  private static final int MAX_RUNNING = 4;
+
+  /** An origin has two writes, a read, a search and a listener at most. */
+  private static final int MAX_RUNNING = 6;
 
   /** Frames are asked for in bunches, because each request for more wakes the I/O thread. */
   private static final int CREDIT_BUNCH = 8;
 
   private final ServerCallStreamObserver<BatchResponse> responses;
-  private final IntFunction<@Nullable Link> replicas;
+  private final IntFunction<@Nullable Line> connect;
+  private final Map<Integer, Line> lines = new HashMap<>();
   private final TransitBudget budget;
 
   /** Runs this class's steps one at a time, on whichever thread comes first. */
@@ -50,11 +55,11 @@ final class BatchStream implements StreamObserver<BatchRequest> {
 
   BatchStream(
       StreamObserver<BatchResponse> responses,
-      IntFunction<@Nullable Link> replicas,
+      IntFunction<@Nullable Line> connect,
       TransitBudget budget) {
     this.budget = budget;
     this.responses = (ServerCallStreamObserver<BatchResponse>) responses;
-    this.replicas = replicas;
+    this.connect = connect;
     this.responses.disableAutoRequest();
     this.responses.setOnReadyHandler(() -> serial.execute(this::startMore));
     this.responses.setOnCancelHandler(() -> serial.execute(this::closed));
@@ -109,7 +114,7 @@ final class BatchStream implements StreamObserver<BatchRequest> {
     Consumer<Answer> onAnswer = answer -> answered(id, answer);
     try {
       Request request = Frames.toRequest(frame);
-      Link replica = replicas.apply(frame.getGroup());
+      Line replica = lines.computeIfAbsent(frame.getGroup(), connect::apply);
       if (replica == null) {
         onAnswer.accept(Answer.Problem.REFUSED);
       } else {
@@ -154,6 +159,7 @@ final class BatchStream implements StreamObserver<BatchRequest> {
     unsentBytes = 0;
     inbox.clear();
     outbox.clear();
+    lines.values().forEach(Line::close);
   }
 
   private void crashed(Throwable bug) {

@@ -4,7 +4,6 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
-import io.redoubt.proto.origin.Link;
 import io.redoubt.proto.v1.BatchRequest;
 import io.redoubt.proto.v1.BatchResponse;
 import io.redoubt.proto.v1.ExecuteRequest;
@@ -24,6 +23,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.DataCommands;
 import io.redoubt.server.command.Handler;
+import io.redoubt.server.shard.Line;
 import io.redoubt.server.shard.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -42,16 +42,16 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
   private final Store store;
   private final Admin admin;
   private final CommandTable commands;
-  private final IntFunction<@Nullable Link> replicas;
+  private final IntFunction<@Nullable Line> replicas;
   private final TransitBudget budget = new TransitBudget(Runtime.getRuntime().maxMemory() / 6);
 
-  /** {@code replicas} gives this node's replica of a group, if it has one. */
+  /** {@code replicas} connects to this node's replica of a group, if it has one. */
   public StoreService(
       String self,
       Store store,
       Admin admin,
       List<Command> nodeCommands,
-      IntFunction<@Nullable Link> replicas) {
+      IntFunction<@Nullable Line> replicas) {
     this.self = self;
     this.store = store;
     this.admin = admin;
@@ -96,7 +96,7 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
     call.setOnCloseHandler(() -> closed.complete(true));
     Args args = Args.of(request.getArgsList().stream().map(Results::toBytes).toList());
     CompletableFuture<?> unused =
-        run(request.getDatabase(), args)
+        run(request.getDatabase(), args, closed)
             .exceptionally(CommandException::replyFor)
             .thenAccept(
                 reply -> {
@@ -118,7 +118,7 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
     }
   }
 
-  private CompletableFuture<Reply> run(int database, Args args) {
+  private CompletableFuture<Reply> run(int database, Args args, CompletableFuture<?> closed) {
     try {
       Command command = commands.lookup(args);
       if (command.handler() instanceof Handler.OnNode handler) {
@@ -128,7 +128,9 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
         return store.gather(command, database, args);
       }
       CompletableFuture<Reply> reply = new CompletableFuture<>();
-      store.submit(store.newLane(), command, database, args, reply::complete);
+      Store.Submitted submitted =
+          store.submit(store.newLane(), command, database, args, reply::complete);
+      CompletableFuture<?> unused = closed.thenRun(submitted::stopWaiting);
       return reply;
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);

@@ -30,6 +30,7 @@ public final class Keyspace {
   private List<Long> droppedStoreIds = new ArrayList<>();
   private long allChangedAt;
   private long footprint;
+  private long footprintBesideKeys;
   private long lastId;
   private long lastSavedId;
   private long epoch;
@@ -147,9 +148,19 @@ public final class Keyspace {
     return size;
   }
 
-  /** The bytes that keys and values are charged. */
+  /** The bytes that the group's state is charged. */
   public long footprint() {
     return footprint;
+  }
+
+  /** The part of {@link #footprint} that is for locks, waiters and the like. */
+  public long footprintBesideKeys() {
+    return footprintBesideKeys;
+  }
+
+  public void chargeBesideKeys(long growth) {
+    footprint += growth;
+    footprintBesideKeys += growth;
   }
 
   /** What is held only to tell the next snapshot of removed keys. It differs among replicas. */

@@ -15,16 +15,18 @@ import java.util.List;
  * see. {@code docs/storage.md} gives the layout.
  *
  * @param time the leader's, in Unix milliseconds
+ * @param term in which the leader stamped it
+ * @param monotonicMillis the leader's, which means nothing in another term
  */
-public record LogEntry(long time, long seed, List<Step> steps) {
+public record LogEntry(long time, long term, long monotonicMillis, long seed, List<Step> steps) {
   private static final int VERSION = 1;
-  private static final int HEADER_BYTES = 40;
+  private static final int HEADER_BYTES = 56;
   private static final int KEY_PLACE_BYTES = 8;
 
   /** An upper bound on the packed size of a step, near enough to size an entry by. */
   public static int sizeOf(Step step) {
     if (step instanceof Step.FromOrigin from && from.request() instanceof Request.Write write) {
-      return HEADER_BYTES + write.commands().length();
+      return HEADER_BYTES + write.commands().length() + Long.BYTES * write.news().cancels().size();
     }
     if (step instanceof Step.Expire expire) {
       return HEADER_BYTES + KEY_PLACE_BYTES * expire.keys().size();
@@ -40,7 +42,8 @@ public record LogEntry(long time, long seed, List<Step> steps) {
     for (Step step : steps) {
       size += sizeOf(step);
     }
-    Packer out = new Packer(size).octet(VERSION).varint(time).fixed64(seed);
+    Packer out = new Packer(size).octet(VERSION).varint(time);
+    out.varint(term).zigzag(monotonicMillis).fixed64(seed);
     for (Step step : steps) {
       pack(step, out);
     }
@@ -56,6 +59,8 @@ public record LogEntry(long time, long seed, List<Step> steps) {
       packKeys(evict.keys(), out.octet('E').varint(evict.targetBytes()));
     } else if (step instanceof Step.EndIdleSessions idle) {
       out.octet('I').varint(idle.usedBefore());
+    } else if (step instanceof Step.Attend attend) {
+      out.octet('A').fixed64(attend.session()).octet(attend.present() ? 1 : 0);
     } else {
       ((Step.Configure) step).config().packInto(out.octet('G'));
     }
@@ -78,6 +83,8 @@ public record LogEntry(long time, long seed, List<Step> steps) {
     if (request instanceof Request.Write write) {
       out.octet(write.more() ? 'P' : 'W').fixed64(write.session());
       out.varint(write.number()).varint(write.confirmed()).sized(write.commands());
+      out.varint(write.news().heard()).varint(write.news().cancels().size());
+      write.news().cancels().forEach(out::varint);
     } else if (request instanceof Request.Open open) {
       out.octet('O').fixed64(open.replaces());
     } else {
@@ -91,11 +98,21 @@ public record LogEntry(long time, long seed, List<Step> steps) {
     if (in.octet() != VERSION) {
       throw new MalformedException("a log entry was written by a newer Redoubt");
     }
-    LogEntry entry = new LogEntry(in.varint(), in.fixed64(), new ArrayList<>());
+    LogEntry entry =
+        new LogEntry(in.varint(), in.varint(), in.zigzag(), in.fixed64(), new ArrayList<>());
     while (in.hasMore()) {
       entry.steps.add(unpackStep(in));
     }
     return entry;
+  }
+
+  private static Request.News unpackNews(Unpacker in) {
+    long heard = in.varint();
+    List<Long> cancels = new ArrayList<>(0);
+    for (int left = in.count(); left > 0; left--) {
+      cancels.add(in.varint());
+    }
+    return new Request.News(heard, cancels);
   }
 
   private static Step unpackStep(Unpacker in) {
@@ -103,7 +120,9 @@ public record LogEntry(long time, long seed, List<Step> steps) {
     return switch (tag) {
       case 'W', 'P' ->
           new Step.FromOrigin(
-              new Request.Write(in.fixed64(), in.varint(), in.varint(), in.sized(), tag == 'P'));
+              new Request.Write(
+                  in.fixed64(), in.varint(), in.varint(), in.sized(), tag == 'P', unpackNews(in)));
+      case 'A' -> new Step.Attend(in.fixed64(), in.octet() == 1);
       case 'O' -> new Step.FromOrigin(new Request.Open(in.fixed64()));
       case 'C' -> new Step.FromOrigin(new Request.Close(in.fixed64()));
       case 'X' -> new Step.Expire(unpackKeys(in));

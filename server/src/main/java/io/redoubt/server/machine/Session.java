@@ -19,8 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** What a group remembers of one origin, so that each of its batches takes effect once. */
 final class Session {
   final long id;
+  final Mailbox mailbox = new Mailbox();
   long lastNumber;
   long lastUsed;
+
+  /** Its {@link #weight} as last added to that of all sessions. */
+  long charged;
 
   /** The pieces so far of a command that is too large for one batch. */
   private final List<Bytes> staged = new ArrayList<>();
@@ -46,7 +50,7 @@ final class Session {
 
   /** The bytes that this session holds on its origin's behalf. */
   long weight() {
-    return keptWeight + stagedBytes;
+    return keptWeight + stagedBytes + mailbox.weight();
   }
 
   long keptWeight() {
@@ -122,6 +126,7 @@ final class Session {
     copy.stagingRefused = stagingRefused;
     kept.forEach(batch -> copy.keep(batch.number(), batch.replies(), batch.weight()));
     copy.heldLanes.putAll(heldLanes);
+    copy.mailbox.copyFrom(mailbox);
     return copy;
   }
 
@@ -140,6 +145,7 @@ final class Session {
     parts.accept(head.toBytes());
     staged.forEach(parts);
     kept.forEach(batch -> parts.accept(ReplyCodec.packAll(batch.replies())));
+    mailbox.save(parts);
   }
 
   static Session restore(Iterator<Bytes> parts) {
@@ -156,6 +162,7 @@ final class Session {
     while (head.hasMore()) {
       session.keep(head.varint(), ReplyCodec.unpackAll(parts.next()), head.varint());
     }
+    session.mailbox.restore(parts);
     return session;
   }
 }

@@ -8,13 +8,18 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.wait.Presence;
+import io.redoubt.server.wait.Waiters;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The group's side of the exactly-once protocol. A session takes only its next batch number, and
@@ -34,14 +39,20 @@ final class Sessions {
       new Reply.Refusal("OOM the command is larger than the memory free for it");
 
   private final Map<Long, Session> open = new TreeMap<>();
+  private final Waiters waiters;
+  private Set<Long> posted = new HashSet<>();
   private long weight;
 
   /** Runs a batch's commands. */
-  interface Runner {
+  interface BatchRunner {
     Reply run(List<Invocation> batch, int index);
   }
 
-  /** The bytes of kept replies and staged commands. */
+  Sessions(Waiters waiters) {
+    this.waiters = waiters;
+  }
+
+  /** The bytes of kept replies, letters and staged commands. */
   long weight() {
     return weight;
   }
@@ -57,18 +68,59 @@ final class Sessions {
 
   void add(Session session) {
     open.put(session.id, session);
-    weight += session.weight();
+    recharge(session);
+  }
+
+  private void recharge(Session session) {
+    weight += session.weight() - session.charged;
+    session.charged = session.weight();
   }
 
   void close(long id) {
     Session closed = open.remove(id);
-    weight -= closed == null ? 0 : closed.weight();
+    weight -= closed == null ? 0 : closed.charged;
+    waiters.removeAllOf(id);
   }
 
+  /** Gives a parked command its reply. */
+  void post(long id, long ticket, Reply reply, long now) {
+    Session session = requireNonNull(open.get(id));
+    session.mailbox.post(ticket, reply);
+    session.lastUsed = now;
+    recharge(session);
+    posted.add(id);
+  }
+
+  /** The sessions that got letters since the last call. */
+  Set<Long> takePosted() {
+    if (posted.isEmpty()) {
+      return Set.of();
+    }
+    Set<Long> taken = posted;
+    posted = new HashSet<>();
+    return taken;
+  }
+
+  /** Null if the session has ended. */
+  @Nullable List<Reply> lettersTo(long id, long heard) {
+    Session session = open.get(id);
+    return session == null ? null : session.mailbox.after(heard);
+  }
+
+  void attend(long id, boolean present, long now) {
+    Session session = open.get(id);
+    if (session != null) {
+      session.lastUsed = now;
+      waiters.setPresence(id, present ? Presence.PRESENT : Presence.AWAY);
+    }
+  }
+
+  /** A session is in use for as long as its origin is there to wait. */
   List<Long> usedBefore(long time) {
     return open.values().stream()
         .filter(session -> session.lastUsed < time)
         .map(session -> session.id)
+        .filter(id -> waiters.presenceOf(id) == null || waiters.presenceOf(id) == Presence.AWAY)
         .toList();
   }
 
@@ -86,18 +138,22 @@ final class Sessions {
   /**
    * Forgets the replies that the batch confirms, so that their room is free for its own. A batch
    * that comes early confirms nothing, or it would release lanes for the one it has overtaken.
+   *
+   * @return whether the batch is its session's next
    */
-  void confirm(Request.Write batch) {
+  boolean confirm(Request.Write batch) {
     Session session = open.get(batch.session());
-    if (session != null && batch.number() == session.lastNumber + 1) {
-      weight -= session.weight();
-      session.confirm(batch.confirmed());
-      weight += session.weight();
+    if (session == null || batch.number() != session.lastNumber + 1) {
+      return false;
     }
+    session.confirm(batch.confirmed());
+    session.mailbox.forgetUpTo(batch.news().heard());
+    recharge(session);
+    return true;
   }
 
   /** {@code roomBytes} is what may still be staged. */
-  Answer write(Request.Write batch, long now, long roomBytes, Runner runner) {
+  Answer write(Request.Write batch, long now, long roomBytes, BatchRunner runner) {
     Session session = open.get(batch.session());
     if (session == null) {
       return Answer.Problem.NO_SESSION;
@@ -108,19 +164,18 @@ final class Sessions {
       List<Reply> kept = repeatedPiece ? List.of() : session.keptReplies(batch.number());
       return kept == null ? Answer.Problem.REFUSED : new Answer.Replies(kept);
     }
-    weight -= session.weight();
     try {
       Answer answer = applyNext(session, batch, roomBytes, runner);
-      weight += session.weight();
+      recharge(session);
       return answer;
     } catch (MalformedException e) {
-      open.remove(session.id);
+      close(session.id);
       return new Answer.Malformed(requireNonNull(e.getMessage()));
     }
   }
 
   private static Answer applyNext(
-      Session session, Request.Write batch, long roomBytes, Runner runner) {
+      Session session, Request.Write batch, long roomBytes, BatchRunner runner) {
     if (session.keptBatches() >= MAX_KEPT_BATCHES) {
       throw new MalformedException("more than " + MAX_KEPT_BATCHES + " batches are unconfirmed");
     }

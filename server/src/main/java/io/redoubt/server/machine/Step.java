@@ -21,6 +21,9 @@ public sealed interface Step {
   /** Ends the sessions last used before a log time. */
   record EndIdleSessions(long usedBefore) implements Step {}
 
+  /** Says whether the origin of a session with waiters is there. */
+  record Attend(long session, boolean present) implements Step {}
+
   /** Takes on a configuration, unless a newer one is in force. */
   record Configure(GroupConfig config) implements Step {}
 }

@@ -46,6 +46,9 @@ record CommandEntry(Command row, List<CommandEntry> subcommands) {
       categories.add("admin");
     }
     categories.add(row.is(Flag.FAST) ? "fast" : "slow");
+    if (row.is(Flag.BLOCKING)) {
+      categories.add("blocking");
+    }
     if (row.is(Flag.ADMIN)) {
       categories.add("dangerous");
     }
@@ -65,7 +68,11 @@ record CommandEntry(Command row, List<CommandEntry> subcommands) {
   Reply docs() {
     Fields docs =
         new Fields()
-            .add("summary", "See https://redis.io/commands/" + row.name().replace('|', '-'))
+            .add(
+                "summary",
+                row.family().equals("lock")
+                    ? "See Redoubt's locking guide"
+                    : "See https://redis.io/commands/" + row.name().replace('|', '-'))
             .add("group", row.family())
             .add("arguments", arguments());
     if (!subcommands.isEmpty()) {

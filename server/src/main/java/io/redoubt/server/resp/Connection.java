@@ -143,8 +143,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
     while (!starved && mayStartCommand() && !backend.budget().isSettling()) {
       starved = !pipeline.startNext();
     }
-    boolean read =
-        isStopped() || input.size() == 0 || !(pipeline.isFull() || backend.budget().isSettling());
+    if (inputEnded) {
+      pipeline.stopWaiting();
+    }
+    // Only by reading does a blocked connection learn that its client has gone.
+    boolean paused = (pipeline.isFull() && !pipeline.isBlocked()) || backend.budget().isSettling();
+    boolean read = isStopped() || input.size() == 0 || !paused;
     if (read != channel.config().isAutoRead()) {
       channel.config().setAutoRead(read);
     }

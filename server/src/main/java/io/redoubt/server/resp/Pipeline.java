@@ -9,6 +9,7 @@ import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.Handler;
+import io.redoubt.server.shard.Store;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +22,8 @@ import org.slf4j.LoggerFactory;
  * Starts one connection's commands in the order sent, and gives out their replies in that order.
  *
  * <p>Commands with keys overlap, and their lane keeps them in order. Fast commands that touch no
- * data, such as SELECT, act at once. Any other command runs alone.
+ * data, such as SELECT, act at once. Any other command runs alone, and nothing follows one that may
+ * wait.
  */
 final class Pipeline {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
@@ -36,6 +38,11 @@ final class Pipeline {
   private final Queue<Turn> unanswered = new ArrayDeque<>(2);
   private final Window window = new Window();
   private boolean runningAlone;
+
+  /** The last command started, if it may wait and is unanswered. */
+  private Store.@Nullable Submitted waiting;
+
+  private boolean clientGone;
   private @Nullable Command last;
   private int started;
 
@@ -89,6 +96,19 @@ final class Pipeline {
             || (account.used() > BufferBudget.FREE_BYTES && backend.budget().isCrowded()));
   }
 
+  /** Whether a command may be waiting, which need not end by itself. */
+  boolean isBlocked() {
+    return waiting != null;
+  }
+
+  /** The client has hung up. A command that would wait for it ends, and the session with it. */
+  void stopWaiting() {
+    if (waiting != null && !clientGone) {
+      clientGone = true;
+      waiting.stopWaiting();
+    }
+  }
+
   /** Moves the replies whose turn has come to the output. */
   void collectReplies() {
     for (Turn turn = unanswered.peek(); turn != null; turn = unanswered.peek()) {
@@ -99,7 +119,9 @@ final class Pipeline {
       unanswered.remove();
       account.release(turn.bytes);
       window.learnFrom(reply);
-      if (turn.wanted) {
+      if (clientGone && unanswered.isEmpty() && reply instanceof Reply.Nil) {
+        session.end();
+      } else if (turn.wanted) {
         output.add(reply, turn.resp3);
       }
       if (isUncertain(reply)) {
@@ -108,6 +130,8 @@ final class Pipeline {
       }
     }
     runningAlone = false;
+    waiting = null;
+    clientGone = false;
   }
 
   /** Takes up the next request, unless the pipeline is full. False if there is none yet. */
@@ -180,7 +204,12 @@ final class Pipeline {
     if (reply != null) {
       answer(reply);
     } else {
-      backend.store().submit(lane, command, session.database, args, takeTurn());
+      Store.Submitted submitted =
+          backend.store().submit(lane, command, session.database, args, takeTurn());
+      if (command.mayWait(args)) {
+        waiting = submitted;
+        runningAlone = true;
+      }
     }
   }
 

@@ -51,7 +51,9 @@ final class Reads {
         return null;
       }
       Reply reply =
-          machine.read(command, database, args, replica.clock, ThreadLocalRandom.current());
+          machine
+              .reader()
+              .read(command, database, args, replica.clock, ThreadLocalRandom.current());
       return reply instanceof Reply.Failure ? null : reply;
     } finally {
       replica.unlock();
@@ -101,7 +103,7 @@ final class Reads {
     }
 
     private ReadBatch.Progress takeTurn(Machine machine, boolean onlyFast) {
-      return machine.read(batch, clock, ThreadLocalRandom.current(), onlyFast);
+      return machine.reader().read(batch, clock, ThreadLocalRandom.current(), onlyFast);
     }
 
     private void proceed(ReadBatch.Progress progress) {

@@ -10,7 +10,9 @@ import io.redoubt.server.value.SipHash;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +24,27 @@ final class Replica implements StateMachine<List<Answer>> {
   private final SipHash hasher;
   private final SnapshotStore snapshots;
   private final Runnable onFull;
+  private final Consumer<Set<Long>> onPosted;
   private Machine machine;
-  private volatile Figures figures = new Figures(0, 0, 0, 0, false);
+  private volatile Figures figures = new Figures(0, 0, 0, 0, false, 0, Long.MAX_VALUE);
 
-  /** What can be told about the machine without its lock. */
+  /**
+   * What can be told about the machine without its lock.
+   *
+   * @param nextLeaseEnd on the monotonic clock of {@code term}'s leader
+   */
   record Figures(
-      long logIndex, long configVersion, long keys, long usedBytes, boolean needsEviction) {}
+      long logIndex,
+      long configVersion,
+      long keys,
+      long usedBytes,
+      boolean needsEviction,
+      long term,
+      long nextLeaseEnd) {}
 
-  Replica(SipHash hasher, SnapshotStore snapshots, Runnable onFull) {
+  /** {@code onPosted} hears, with the lock free, which sessions an entry gave letters. */
+  Replica(SipHash hasher, SnapshotStore snapshots, Runnable onFull, Consumer<Set<Long>> onPosted) {
+    this.onPosted = onPosted;
     this.onFull = onFull;
     this.hasher = hasher;
     this.snapshots = snapshots;
@@ -61,12 +76,20 @@ final class Replica implements StateMachine<List<Answer>> {
   @Override
   public List<Answer> apply(long index, byte[] entry) {
     LogEntry unpacked = LogEntry.unpack(entry);
-    return withMachine(
-        locked -> {
-          List<Answer> answers = locked.apply(index, unpacked);
-          publish();
-          return answers;
-        });
+    List<Answer> answers;
+    Set<Long> posted;
+    lock.lock();
+    try {
+      answers = machine.apply(index, unpacked);
+      posted = machine.takePosted();
+      publish();
+    } finally {
+      lock.unlock();
+    }
+    if (!posted.isEmpty()) {
+      onPosted.accept(posted);
+    }
+    return answers;
   }
 
   /** Needs no lock: only the apply thread, which calls this, changes the figure. */
@@ -103,7 +126,9 @@ final class Replica implements StateMachine<List<Answer>> {
             machine.configVersion(),
             keyspace.size(),
             keyspace.footprint(),
-            machine.needsEviction());
+            machine.needsEviction(),
+            machine.term(),
+            machine.locks().nextExpiryOnLeader());
     if (figures.needsEviction()) {
       onFull.run();
     }

@@ -68,7 +68,7 @@ public final class Router implements Store {
       for (String member : map.getGroups(group).getReplicasList()) {
         links.add(
             member.equals(self)
-                ? requireNonNull(local)
+                ? requireNonNull(local).connect()
                 : new StreamLink(() -> peers.apply(member), group));
       }
       origins[group] = new Origin(group, links, threads.get());
@@ -91,15 +91,18 @@ public final class Router implements Store {
   }
 
   @Override
-  public void submit(Lane lane, Command command, int database, Args args, Consumer<Reply> onReply) {
-    lane.submit(
+  public Submitted submit(
+      Lane lane, Command command, int database, Args args, Consumer<Reply> onReply) {
+    Routed call =
         new Routed(
             groupOf(command, args), database, args, command.is(Flag.WRITE), timeoutNanos, onReply) {
           @Override
           protected boolean isCheap() {
             return command.is(Flag.FAST);
           }
-        });
+        };
+    lane.submit(call);
+    return call;
   }
 
   @Override
@@ -154,7 +157,7 @@ public final class Router implements Store {
     return first == 0 ? 0 : slots.groupOf(Slots.of(args.get(first)));
   }
 
-  private class Routed extends Call {
+  private class Routed extends Call implements Submitted {
     private final int group;
     private final Consumer<Reply> onReply;
 

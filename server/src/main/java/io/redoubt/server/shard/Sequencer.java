@@ -59,11 +59,21 @@ final class Sequencer {
         taken.add(next);
         steps.add(next.step());
       }
+      long term = group.servingTerm();
+      if (term == 0) {
+        // Two leaders could stamp this term, each with its own monotonic clock.
+        taken.forEach(step -> step.onAnswer().accept(Answer.Problem.REFUSED));
+        continue;
+      }
       inFlight++;
-      LogEntry entry =
-          new LogEntry(clock.getAsLong(), ThreadLocalRandom.current().nextLong(), steps);
+      long seed = ThreadLocalRandom.current().nextLong();
+      LogEntry entry = new LogEntry(clock.getAsLong(), term, monotonicMillis(), seed, steps);
       group.propose(entry.pack(), new InFlight(taken));
     }
+  }
+
+  static long monotonicMillis() {
+    return Math.floorDiv(System.nanoTime(), 1_000_000);
   }
 
   private synchronized void entryEnded() {

@@ -3,7 +3,6 @@ package io.redoubt.server.shard;
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.origin.Answer;
-import io.redoubt.proto.origin.Link;
 import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
@@ -23,6 +22,7 @@ import io.redoubt.server.value.SipHash;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -30,14 +30,15 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** This node's replica of a data group, and the link by which origins reach it. */
-public final class Shard implements Link, AutoCloseable {
+/** This node's replica of a data group, and the lines by which origins reach it. */
+public final class Shard implements AutoCloseable {
   private final Replica replica;
   private final SnapshotStore snapshots;
   private final ScheduledExecutorService worker;
   private final RaftGroup<List<Answer>> group;
   private final Sequencer sequencer;
   private final Reads reads;
+  private final Listeners listeners;
   private final Housekeeper housekeeper;
   private volatile Runnable onLeaderChange = () -> {};
 
@@ -55,7 +56,7 @@ public final class Shard implements Link, AutoCloseable {
       Supplier<GroupConfig> config)
       throws IOException {
     snapshots = new SnapshotStore(workingDirectory, hasher);
-    replica = new Replica(hasher, snapshots, this::full);
+    replica = new Replica(hasher, snapshots, this::full, this::posted);
     worker =
         new ScheduledThreadPoolExecutor(
             1, Threads.named(nameOf(number)), new ThreadPoolExecutor.DiscardPolicy());
@@ -63,15 +64,41 @@ public final class Shard implements Link, AutoCloseable {
     sequencer = new Sequencer(group, replica.clock);
     reads = new Reads(group, replica, sequencer, this::onWorker);
     housekeeper = new Housekeeper(group, replica, sequencer, this::onWorker, config);
-    Threads.every(Housekeeper.INTERVAL_MILLIS, worker, housekeeper::run);
+    listeners = new Listeners(group, replica, sequencer, this::onWorker);
+    LeaseAlarm alarm = new LeaseAlarm(group, replica, sequencer, worker);
+    for (Runnable duty : List.<Runnable>of(housekeeper::run, listeners::keepTime, alarm::check)) {
+      Threads.every(Housekeeper.INTERVAL_MILLIS, worker, duty);
+    }
   }
 
   public static String nameOf(int number) {
     return "g" + number;
   }
 
-  @Override
-  public void send(Request request, Consumer<Answer> onAnswer) {
+  public Line connect() {
+    return new Line() {
+      private volatile long listeningSession;
+
+      @Override
+      public void send(Request request, Consumer<Answer> onAnswer) {
+        if (request instanceof Request.Listen listen) {
+          listeningSession = listen.session();
+          listeners.listen(listen, this, onAnswer);
+        } else {
+          serve(request, onAnswer);
+        }
+      }
+
+      @Override
+      public void close() {
+        if (listeningSession != 0) {
+          listeners.hangUp(listeningSession, this);
+        }
+      }
+    };
+  }
+
+  private void serve(Request request, Consumer<Answer> onAnswer) {
     long term = servingTerm();
     if (term == 0) {
       onAnswer.accept(Answer.Problem.REFUSED);
@@ -140,8 +167,13 @@ public final class Shard implements Link, AutoCloseable {
     }
   }
 
+  private void posted(Set<Long> sessions) {
+    listeners.posted(sessions);
+  }
+
   private void leaderChanged() {
     configChanged();
+    onWorker(listeners::keepTime);
     onLeaderChange.run();
   }
 

@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The data, as a front end sees it: one keyspace, whichever nodes lead its groups. */
 public interface Store {
+  /** A command that is under way. */
+  interface Submitted {
+    /** If it waits, now or later, it gets its reply for a timeout. Any thread may call this. */
+    void stopWaiting();
+  }
+
   /** A lane for the commands of one connection. */
   Lane newLane();
 
@@ -24,7 +30,7 @@ public interface Store {
    * Runs a data command that has keys, in order with the lane's other commands. It does not block.
    * {@code onReply} runs once, on any thread, perhaps before this returns; it must not block.
    */
-  void submit(Lane lane, Command command, int database, Args args, Consumer<Reply> onReply);
+  Submitted submit(Lane lane, Command command, int database, Args args, Consumer<Reply> onReply);
 
   /**
    * Runs a command that has a {@link Command#gather}. It is in no lane: to keep a connection's

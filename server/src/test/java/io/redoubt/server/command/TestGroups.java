@@ -31,7 +31,7 @@ public final class TestGroups implements Gather.Groups {
       Keyspace keyspace = new Keyspace(new SipHash(1, 2), Keyspace.Layout.EMPTY);
       BitSet slots = new BitSet();
       slots.set(0, Slots.COUNT);
-      groups.add(new Context(keyspace, limits, slots, new SplittableRandom(i)));
+      groups.add(new Context(GroupState.around(keyspace), limits, slots, new SplittableRandom(i)));
     }
   }
 

@@ -63,7 +63,7 @@ class EvictionTest {
 
   private boolean read(String key) {
     ReadBatch batch = new ReadBatch(TestLog.pack("1 GET " + key));
-    leader.machine.read(batch, () -> leader.time, new SeededRandom(1), false);
+    leader.machine.reader().read(batch, () -> leader.time, new SeededRandom(1), false);
     return !batch.answer().equals(new Answer.Replies(List.of(Reply.NIL)));
   }
 

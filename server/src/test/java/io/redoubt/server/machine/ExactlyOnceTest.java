@@ -76,7 +76,7 @@ class ExactlyOnceTest {
   private Answer apply(Request request) {
     if (request instanceof Request.Read read) {
       ReadBatch batch = new ReadBatch(read.commands());
-      log.machine.read(batch, () -> log.time, new SeededRandom(1), false);
+      log.machine.reader().read(batch, () -> log.time, new SeededRandom(1), false);
       return batch.answer();
     }
     return log.apply(request);

@@ -184,9 +184,9 @@ class MachineTest {
     write(1, 0, "1 SETRANGE big 3000000 x");
     ReadBatch batch = new ReadBatch(TestLog.pack("1 STRLEN big", "1 GET big"));
 
-    assertThat(log.machine.read(batch, () -> log.time, new SeededRandom(1), true))
+    assertThat(log.machine.reader().read(batch, () -> log.time, new SeededRandom(1), true))
         .isEqualTo(ReadBatch.Progress.NEEDS_WORKER);
-    assertThat(log.machine.read(batch, () -> log.time, new SeededRandom(1), false))
+    assertThat(log.machine.reader().read(batch, () -> log.time, new SeededRandom(1), false))
         .isEqualTo(ReadBatch.Progress.DONE);
     assertThat(kinds(batch.answer())).containsExactly("Int", "Bulk");
   }
@@ -196,8 +196,10 @@ class MachineTest {
     write(1, 0, "1 SADD s a b");
     Function<Args, Reply> tryAsRead =
         args ->
-            log.machine.read(
-                DataCommands.TABLE.lookup(args), 0, args, () -> log.time, new SeededRandom(1));
+            log.machine
+                .reader()
+                .read(
+                    DataCommands.TABLE.lookup(args), 0, args, () -> log.time, new SeededRandom(1));
     String before = log.digest();
 
     assertThat(tryAsRead.apply(Args.ofText("SADD", "s", "b", "a"))).isEqualTo(Reply.ZERO);
@@ -212,7 +214,7 @@ class MachineTest {
   void theReadPathRefusesWrites() {
     ReadBatch batch = new ReadBatch(TestLog.pack("1 SET k v", "1 GET k", "1 NOPE"));
 
-    assertThat(log.machine.read(batch, () -> log.time, new SeededRandom(1), false))
+    assertThat(log.machine.reader().read(batch, () -> log.time, new SeededRandom(1), false))
         .isEqualTo(ReadBatch.Progress.DONE);
     assertThat(kinds(batch.answer())).containsExactly("Refusal", "Nil", "Refusal");
   }

@@ -19,6 +19,8 @@ public final class TestLog {
 
   public Machine machine = new Machine(HASHER);
   public long time = 1_000_000;
+  public long term = 1;
+  public long monotonic;
   public long index;
 
   /** A group that owns every slot. */
@@ -37,7 +39,9 @@ public final class TestLog {
   public Answer apply(Step step) {
     index++;
     return machine
-        .apply(index, LogEntry.unpack(new LogEntry(time, index, List.of(step)).pack()))
+        .apply(
+            index,
+            LogEntry.unpack(new LogEntry(time, term, monotonic, index, List.of(step)).pack()))
         .get(0);
   }
 

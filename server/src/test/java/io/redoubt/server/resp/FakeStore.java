@@ -43,8 +43,10 @@ final class FakeStore implements Store {
   }
 
   @Override
-  public void submit(Lane lane, Command command, int database, Args args, Consumer<Reply> onReply) {
+  public Submitted submit(
+      Lane lane, Command command, int database, Args args, Consumer<Reply> onReply) {
     started.add(new Started(database, args, onReply));
+    return () -> onReply.accept(Reply.NIL);
   }
 
   @Override

@@ -16,6 +16,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Family;
 import io.redoubt.server.command.Gather;
+import io.redoubt.server.command.Gathers;
 import io.redoubt.server.command.Parse;
 import java.util.Comparator;
 import java.util.List;

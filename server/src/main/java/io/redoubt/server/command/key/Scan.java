@@ -8,6 +8,7 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Gather;
+import io.redoubt.server.command.Gathers;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.ScanOptions;
 import io.redoubt.server.keyspace.Database;

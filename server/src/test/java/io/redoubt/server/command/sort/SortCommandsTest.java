@@ -10,6 +10,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.DataCommands;
+import io.redoubt.server.command.GroupState;
 import io.redoubt.server.command.Limits;
 import io.redoubt.server.command.TestGroups;
 import io.redoubt.server.keyspace.Keyspace;
@@ -78,7 +79,10 @@ class SortCommandsTest {
     Keyspace keyspace = store.keyspace(0);
     Context context =
         new Context(
-            keyspace, new Limits(0, 1 << 20, 1 << 20, 1 << 20), slots, new SplittableRandom(1));
+            GroupState.around(keyspace),
+            new Limits(0, 1 << 20, 1 << 20, 1 << 20),
+            slots,
+            new SplittableRandom(1));
     Args args = TestGroups.args(line);
     keyspace.beginEntry(100, keyspace.now());
     Reply reply = context.run(DataCommands.TABLE.lookup(args), 0, args);

@@ -1,8 +1,7 @@
-package io.redoubt.server.command.key;
+package io.redoubt.server.command;
 
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Reply;
-import io.redoubt.server.command.Gather;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -10,11 +9,11 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Asks every group at once, and makes one reply of their answers. */
-final class Gathers {
+public final class Gathers {
   private Gathers() {}
 
   /** A read, which fails if it fails in any group. */
-  static Gather read(Function<List<Reply>, Reply> merge) {
+  public static Gather read(Function<List<Reply>, Reply> merge) {
     return (groups, args) ->
         askAll(groups, args)
             .thenApply(
@@ -26,19 +25,19 @@ final class Gathers {
   }
 
   /** A write that answers OK. A group's error stands for all only if no group can have applied. */
-  static CompletableFuture<Reply> write(Gather.Groups groups, Args args) {
+  public static CompletableFuture<Reply> write(Gather.Groups groups, Args args) {
     return askAll(groups, args).thenApply(Gathers::outcome);
   }
 
-  static boolean isError(Reply reply) {
+  public static boolean isError(Reply reply) {
     return reply instanceof Reply.Refusal || reply instanceof Reply.Failure;
   }
 
-  static List<Reply> items(Reply aggregate) {
+  public static List<Reply> items(Reply aggregate) {
     return ((Reply.Aggregate) aggregate).items();
   }
 
-  static long number(Reply integer) {
+  public static long number(Reply integer) {
     return ((Reply.Int) integer).value();
   }
 

@@ -1,0 +1,37 @@
+package io.redoubt.server.command;
+
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Packer;
+import io.redoubt.proto.wire.Unpacker;
+import io.redoubt.server.keyspace.Keyspace;
+import io.redoubt.server.lock.LockTable;
+import io.redoubt.server.lock.SteadyClock;
+import io.redoubt.server.wait.Waiters;
+import java.util.Iterator;
+import java.util.function.Consumer;
+
+/** All of a group's replicated state that commands work on. The group's lock guards it. */
+public record GroupState(Keyspace keyspace, SteadyClock clock, Waiters waiters, LockTable locks) {
+  /** Nothing but the keys. All the rest counts toward their memory. */
+  public static GroupState around(Keyspace keyspace) {
+    SteadyClock clock = new SteadyClock();
+    Waiters waiters = new Waiters(keyspace::chargeBesideKeys);
+    return new GroupState(
+        keyspace, clock, waiters, new LockTable(clock, waiters, keyspace::chargeBesideKeys));
+  }
+
+  /** Fixes all but the keys as they are now, for another thread to write out as parts. */
+  public Consumer<Consumer<Bytes>> capture() {
+    Packer time = new Packer(40);
+    clock.packInto(time);
+    Consumer<Consumer<Bytes>> first = parts -> parts.accept(time.toBytes());
+    return first.andThen(waiters.capture()).andThen(locks.capture());
+  }
+
+  /** Fills a new instance from the parts that {@link #capture} gave. */
+  public void restore(Iterator<Bytes> parts) {
+    clock.restore(new Unpacker(parts.next()));
+    waiters.restore(parts);
+    locks.restore(parts);
+  }
+}

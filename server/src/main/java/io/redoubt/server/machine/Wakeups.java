@@ -1,0 +1,68 @@
+package io.redoubt.server.machine;
+
+import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.GroupState;
+import io.redoubt.server.keyspace.Keyspace;
+import io.redoubt.server.wait.Presence;
+import io.redoubt.server.wait.Topic;
+import io.redoubt.server.wait.Waiter;
+import io.redoubt.server.wait.Waiters;
+import java.util.function.Function;
+
+/** Ends the waits of parked commands, each with a letter to its session. */
+final class Wakeups {
+  private final Waiters waiters;
+  private final Keyspace keyspace;
+  private final Sessions sessions;
+  private final Function<Waiter, Reply> runAgain;
+
+  Wakeups(GroupState state, Sessions sessions, Function<Waiter, Reply> runAgain) {
+    this.waiters = state.waiters();
+    this.keyspace = state.keyspace();
+    this.sessions = sessions;
+    this.runAgain = runAgain;
+  }
+
+  /** Call it after each command, so that no later one takes what a waiter should have had. */
+  void serve() {
+    for (Topic topic = waiters.takeChanged(); topic != null; topic = waiters.takeChanged()) {
+      serve(topic);
+    }
+  }
+
+  private void serve(Topic topic) {
+    boolean inTurn = topic.kind() != Topic.Kind.HOLDER;
+    for (Waiter waiter = waiters.next(topic, 0);
+        waiter != null;
+        waiter = waiters.next(topic, waiter.ticket())) {
+      if (!tryToServe(waiter) && inTurn) {
+        return;
+      }
+    }
+  }
+
+  private boolean tryToServe(Waiter waiter) {
+    if (waiters.presenceOf(waiter.session()) != Presence.PRESENT) {
+      return false;
+    }
+    Reply reply = runAgain.apply(waiter);
+    if (reply instanceof Reply.Parked) {
+      return false;
+    }
+    end(waiter, reply);
+    return true;
+  }
+
+  /** Does nothing if the command has had its reply. */
+  void cancel(long session, long ticket) {
+    Waiter waiter = waiters.find(session, ticket);
+    if (waiter != null) {
+      end(waiter, waiter.onTimeout());
+    }
+  }
+
+  private void end(Waiter waiter, Reply reply) {
+    waiters.remove(waiter);
+    sessions.post(waiter.session(), waiter.ticket(), reply, keyspace.now());
+  }
+}
