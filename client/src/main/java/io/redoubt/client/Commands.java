@@ -30,14 +30,24 @@ public sealed class Commands<K, V>
   /** Its futures never complete: they are only for {@link #await}, on the thread that got them. */
   final AsyncCommands<K, V> awaitable;
 
-  Commands(Dispatcher dispatcher, Codec<K> keys, Codec<V> values) {
-    async = new AsyncCommands<>(new Sender<>(dispatcher, keys, values, false));
-    awaitable = new AsyncCommands<>(new Sender<>(dispatcher, keys, values, true));
+  Commands(Dispatcher dispatcher, @Nullable Fence fence, Codec<K> keys, Codec<V> values) {
+    async = new AsyncCommands<>(new Sender<>(dispatcher, fence, keys, values, false));
+    awaitable = new AsyncCommands<>(new Sender<>(dispatcher, fence, keys, values, true));
   }
 
   /** The same commands, returning futures. */
   public final AsyncCommands<K, V> async() {
     return async;
+  }
+
+  /** The same commands, with keys and values as byte arrays. */
+  public final Commands<byte[], byte[]> bytes() {
+    return with(Codec.BYTES, Codec.BYTES);
+  }
+
+  /** The same commands, with keys and values of your choice. */
+  public final <A, B> Commands<A, B> with(Codec<A> keys, Codec<B> values) {
+    return new Commands<>(async.sender.dispatcher, async.sender.fence, keys, values);
   }
 
   static <R extends @Nullable Object> R await(CompletableFuture<R> awaitable) {

@@ -3,6 +3,7 @@ package io.redoubt.client;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import io.redoubt.client.error.CommandRefusedException;
 import io.redoubt.client.internal.stream.Command;
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Args;
@@ -130,9 +131,12 @@ final class Draft<K, V> {
 
   <R extends @Nullable Object> CompletableFuture<R> send(Function<Reply, R> decoder) {
     Args args = Args.of(Arrays.copyOf(parts, size));
-    int target = spansGroups ? Command.ANY_NODE : slot;
-    return sender.dispatcher.send(
-        new Command<>(name, args, writes, target, decoder), sender.blocking);
+    Fence fence = sender.fence;
+    Command<R> command =
+        fence == null
+            ? new Command<>(name, args, writes, target(), decoder, CommandRefusedException::new)
+            : new Command<>(name, fence.around(args), true, target(), decoder, fence::refused);
+    return sender.dispatcher.send(command, sender.blocking);
   }
 
   /** Sends a command whose reply says nothing but that it succeeded. */
@@ -144,6 +148,16 @@ final class Draft<K, V> {
   /** Sends a command that lists members of a sorted set, asking for their scores too. */
   CompletableFuture<List<Scored<V>>> sendWithScores() {
     return word("WITHSCORES").send(sender.scoredList);
+  }
+
+  /** The slot whose group can run the command alone, if there is one. */
+  private int target() {
+    Fence fence = sender.fence;
+    boolean farFromLock =
+        fence != null
+            && slot != Command.ANY_NODE
+            && !sender.dispatcher.inOneGroup(slot, Slots.of(fence.lock()));
+    return spansGroups || farFromLock ? Command.ANY_NODE : slot;
   }
 
   private byte[] encode(V value) {

@@ -5,10 +5,13 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
+import io.redoubt.client.internal.lease.Site;
+import io.redoubt.client.internal.lease.Target;
 import io.redoubt.client.internal.stream.Dispatcher;
 import io.redoubt.proto.wire.Invocation;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +28,13 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Redoubt extends Commands<String, String> implements AutoCloseable {
-  private final Dispatcher dispatcher;
+  private static final int MAX_LOCKS_AT_ONCE = 1024;
+
+  final Site site;
 
   private Redoubt(Dispatcher dispatcher) {
-    super(dispatcher, Codec.TEXT, Codec.TEXT);
-    this.dispatcher = dispatcher;
+    super(dispatcher, null, Codec.TEXT, Codec.TEXT);
+    this.site = new Site(dispatcher);
   }
 
   /** Connects with default settings; see {@link Builder#seeds} and {@link Builder#connect}. */
@@ -41,23 +46,62 @@ public final class Redoubt extends Commands<String, String> implements AutoClose
     return new Builder();
   }
 
-  /** The same client, with keys and values as byte arrays. */
-  public Commands<byte[], byte[]> bytes() {
-    return with(Codec.BYTES, Codec.BYTES);
+  /** A lock with one holder at a time. Waiters are served in order. */
+  public DistributedLock lock(String name) {
+    return DistributedLock.of(Target.of(site, name));
   }
 
-  /** The same client, with keys and values of your choice. */
-  public <K, V> Commands<K, V> with(Codec<K> keys, Codec<V> values) {
-    return new Commands<>(dispatcher, keys, values);
+  public DistributedReadWriteLock readWriteLock(String name) {
+    return new DistributedReadWriteLock(site, name);
+  }
+
+  /** A lock that {@code permits} may hold at once. All its users must give the same number. */
+  public DistributedLock semaphore(String name, int permits) {
+    return semaphore(name, permits, 1);
+  }
+
+  /** The same semaphore, of whose permits each hold takes {@code taken}, all or none. */
+  public DistributedLock semaphore(String name, int permits, int taken) {
+    checkArgument(
+        taken > 0 && taken <= permits, "a hold cannot take %s of %s permits", taken, permits);
+    return DistributedLock.of(Target.of(site, name, "LIMIT", "" + permits, "PERMITS", "" + taken));
   }
 
   /**
-   * Ends the client and all its forms. It does not wait for replies: a command that has none yet
-   * fails as not applied or, if it is a write that has been sent, with an unknown outcome.
+   * Up to 1,024 locks as one: all are held, or none. They are taken in order of name, so such calls
+   * cannot deadlock. The one fencing token rises for each of the names.
+   */
+  public DistributedLock multiLock(String... names) {
+    checkArgument(
+        names.length > 0 && names.length <= MAX_LOCKS_AT_ONCE,
+        "give 1 to %s names, not %s",
+        MAX_LOCKS_AT_ONCE,
+        names.length);
+    return DistributedLock.of(
+        Arrays.stream(names)
+            .map(name -> Target.of(site, name))
+            .distinct()
+            .sorted(Comparator.comparing(Target::name))
+            .toArray(Target[]::new));
+  }
+
+  public Election election(String name) {
+    return new Election(site, locks(), name);
+  }
+
+  /** Lists locks, and forces them free. */
+  public Locks locks() {
+    return new Locks(awaitable.sender);
+  }
+
+  /**
+   * Releases its locks, waiting up to 2 s for that, and ends the client and all its forms. It waits
+   * for no other replies: a command that has none yet fails as not applied or, if it is a write
+   * that has been sent, with an unknown outcome.
    */
   @Override
   public void close() {
-    dispatcher.close();
+    site.close();
   }
 
   /** The settings of a client. Only the seeds have no default. */
@@ -125,11 +169,13 @@ public final class Redoubt extends Commands<String, String> implements AutoClose
      * @throws io.redoubt.client.error.WrongPasswordException if the password is missing or wrong
      */
     public Redoubt connect() {
+      return new Redoubt(new Dispatcher(settings()));
+    }
+
+    Dispatcher.Settings settings() {
       checkArgument(!seeds.isEmpty(), "give at least one seed, such as localhost:7379");
-      return new Redoubt(
-          new Dispatcher(
-              new Dispatcher.Settings(
-                  seeds, password, database, timeout, maxInFlight, maxInFlightBytes)));
+      return new Dispatcher.Settings(
+          seeds, password, database, timeout, maxInFlight, maxInFlightBytes);
     }
 
     private static HostAndPort parseSeed(String address) {

@@ -7,10 +7,12 @@ import io.redoubt.proto.wire.Reply;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Where the definition of a command starts: it knows the codecs and the form of the call. */
 final class Sender<K, V> {
   final Dispatcher dispatcher;
+  final @Nullable Fence fence;
   final Codec<K> keys;
   final Codec<V> values;
   final boolean blocking;
@@ -21,8 +23,14 @@ final class Sender<K, V> {
   final Function<Reply, List<V>> valueList;
   final Function<Reply, List<Scored<V>>> scoredList;
 
-  Sender(Dispatcher dispatcher, Codec<K> keys, Codec<V> values, boolean blocking) {
+  Sender(
+      Dispatcher dispatcher,
+      @Nullable Fence fence,
+      Codec<K> keys,
+      Codec<V> values,
+      boolean blocking) {
     this.dispatcher = dispatcher;
+    this.fence = fence;
     this.keys = requireNonNull(keys);
     this.values = requireNonNull(values);
     this.blocking = blocking;

@@ -1,5 +1,6 @@
 package io.redoubt.client.internal.stream;
 
+import io.redoubt.client.error.RedoubtException;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
@@ -12,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param writes false only if it can never change anything
  * @param slot where its first key lives, or {@link #ANY_NODE}
  * @param decoder reads a reply that is no error; it may run a user's code
+ * @param refused turns the text of an error reply into what is thrown
  */
 public record Command<R extends @Nullable Object>(
-    String name, Args args, boolean writes, int slot, Function<Reply, R> decoder) {
+    String name,
+    Args args,
+    boolean writes,
+    int slot,
+    Function<Reply, R> decoder,
+    Function<String, RedoubtException> refused) {
   /** No one group can run the command, so a node has to. */
   public static final int ANY_NODE = -1;
 

@@ -11,6 +11,7 @@ import io.redoubt.proto.wire.Reply;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * closing, the threads can stop without stranding a call.
  */
 public final class Dispatcher {
-  static final String CLOSED = "The client was closed";
+  public static final String CLOSED = "The client was closed";
 
   /** Groups end idle sessions by themselves, so it is not worth a long wait. */
   private static final long GOODBYE_MILLIS = 500;
@@ -49,6 +50,7 @@ public final class Dispatcher {
   private final NodeCalls nodeCalls;
   private final Window window;
   private final Completions<Pending<?>> completions;
+  private final Callbacks callbacks;
   private final int database;
   private final long timeoutNanos;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -65,6 +67,7 @@ public final class Dispatcher {
     nodeCalls = new NodeCalls(members, threads.io());
     window = new Window(settings.maxInFlight(), settings.maxInFlightBytes());
     completions = new Completions<>(threads.io(), threads.workers(), this::settle);
+    callbacks = new Callbacks(threads.io(), threads.workers());
     database = settings.database();
     timeoutNanos = settings.timeout().toNanos();
   }
@@ -94,6 +97,20 @@ public final class Dispatcher {
     return pending;
   }
 
+  public Line newLine(int slot) {
+    return new Line(groups, slot, timeoutNanos);
+  }
+
+  /** For timers. Nothing that runs there may block. */
+  public ScheduledExecutorService io() {
+    return threads.io();
+  }
+
+  /** Runs a user's code on a worker, or returns false because the client is closed. */
+  public boolean callBack(Runnable task) {
+    return callbacks.offer(task);
+  }
+
   /** Fails the unanswered commands, each in its true class, and ends the threads. */
   public void close() {
     if (closed.getAndSet(true)) {
@@ -102,6 +119,7 @@ public final class Dispatcher {
     CompletableFuture<?> sessionsEnded = groups.close();
     threads.io().execute(nodeCalls::close);
     window.awaitEmpty();
+    callbacks.close();
     CompletableFuture<Boolean> goodbye = sessionsEnded.thenApply(ended -> true);
     var unused = threads.io().schedule(() -> goodbye.complete(false), GOODBYE_MILLIS, MILLISECONDS);
     goodbye.join();

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ final class Groups {
   private final List<Origin> origins = new ArrayList<>();
   private final AtomicReferenceArray<@Nullable Lane> lanes =
       new AtomicReferenceArray<>(Slots.COUNT);
+
+  private final AtomicLong nextLaneId = new AtomicLong(Slots.COUNT);
 
   Groups(ClusterMap map, Members members, ScheduledExecutorService io) {
     slots = new SlotMap(map);
@@ -47,6 +50,11 @@ final class Groups {
     }
     lanes.compareAndSet(slot, null, new Lane(slot));
     return requireNonNull(lanes.get(slot));
+  }
+
+  /** A lane that belongs to no slot. */
+  Lane newLane() {
+    return new Lane(nextLaneId.getAndIncrement());
   }
 
   /** Fails all calls, later ones too. The future completes if every group confirms the end. */

@@ -2,7 +2,6 @@ package io.redoubt.client.internal.stream;
 
 import static java.util.Objects.requireNonNull;
 
-import io.redoubt.client.error.CommandRefusedException;
 import io.redoubt.client.error.NotAppliedException;
 import io.redoubt.client.error.OutcomeUnknownException;
 import io.redoubt.client.error.RedoubtException;
@@ -21,6 +20,7 @@ public final class Pending<R extends @Nullable Object> extends CompletableFuture
   private final String name;
   private final boolean writes;
   private final Function<Reply, R> decoder;
+  private final Function<String, RedoubtException> refused;
   private volatile @Nullable Reply reply;
 
   /** The thread that will call {@link #await}, or null if the call is asynchronous. */
@@ -33,6 +33,7 @@ public final class Pending<R extends @Nullable Object> extends CompletableFuture
     this.name = command.name();
     this.writes = command.writes();
     this.decoder = command.decoder();
+    this.refused = command.refused();
     this.waiter = waiter;
     this.weight = weight;
   }
@@ -72,7 +73,7 @@ public final class Pending<R extends @Nullable Object> extends CompletableFuture
       throw failure(failure.code(), failure.detail());
     }
     if (arrived instanceof Reply.Refusal refusal) {
-      throw new CommandRefusedException(Results.readable(refusal.text()));
+      throw refused.apply(Results.readable(refusal.text()));
     }
     return decoder.apply(arrived);
   }
