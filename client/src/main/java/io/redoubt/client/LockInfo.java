@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import io.redoubt.proto.wire.Reply;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,7 +20,9 @@ public record LockInfo(
     String name, String owner, long fencingToken, Duration timeLeft, long waiters, long holders) {
 
   static Optional<LockInfo> decodeIfHeld(Reply reply) {
-    return Decoders.optional(LockInfo::decode).apply(reply);
+    return reply.equals(Reply.map(List.of()))
+        ? Optional.empty()
+        : Decoders.optional(LockInfo::decode).apply(reply);
   }
 
   static LockInfo decode(Reply reply) {

@@ -1,5 +1,6 @@
 package io.redoubt.proto.origin;
 
+import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +33,14 @@ final class Batch {
 
   int size() {
     return calls.length;
+  }
+
+  /** Whether it has had no effect, and is no part of a large command whose start may have had. */
+  boolean canBeWithdrawn() {
+    return !inFlight
+        && !maybeApplied
+        && !request.more()
+        && waiting().allMatch(call -> call.packedSize <= Invocation.MAX_BATCH_BYTES);
   }
 
   Stream<Call> waiting() {

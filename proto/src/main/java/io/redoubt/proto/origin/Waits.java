@@ -125,6 +125,11 @@ final class Waits {
     return new Request.News(heard, cancels);
   }
 
+  /** Takes back the news of a batch that will not be sent. */
+  void putBack(Request.News news) {
+    unsentCancels.addAll(news.cancels());
+  }
+
   /** Ends the calls whose cancel the group did not answer in time, and tells if there were any. */
   boolean expire(long nowNanos) {
     List<Wait> overdue =

@@ -277,6 +277,7 @@ final class WritePath {
    * session.
    */
   void expire(long nowNanos) {
+    withdrawRefused(nowNanos);
     boolean expiredSome = waits.expire(nowNanos);
     for (Batch batch : unanswered) {
       if (batch.inFlight || batch.maybeApplied) {
@@ -290,6 +291,19 @@ final class WritePath {
       leader.forget();
     }
     backlog.expire(nowNanos);
+  }
+
+  /** A last batch that was only ever refused can give its number back, which saves the session. */
+  private void withdrawRefused(long nowNanos) {
+    if (unanswered.stream().flatMap(Batch::waiting).noneMatch(call -> call.isExpired(nowNanos))) {
+      return;
+    }
+    while (!unanswered.isEmpty() && unanswered.getLast().canBeWithdrawn()) {
+      Batch last = unanswered.removeLast();
+      lastNumber--;
+      backlog.putBack(last.waiting().toList());
+      waits.putBack(last.request.news());
+    }
   }
 
   private void abandonSession() {

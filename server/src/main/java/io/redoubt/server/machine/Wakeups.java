@@ -25,17 +25,20 @@ final class Wakeups {
 
   /** Call it after each command, so that no later one takes what a waiter should have had. */
   void serve() {
+    for (Waiter gone = waiters.takeDismissed(); gone != null; gone = waiters.takeDismissed()) {
+      cancel(gone.session(), gone.ticket());
+    }
     for (Topic topic = waiters.takeChanged(); topic != null; topic = waiters.takeChanged()) {
       serve(topic);
     }
   }
 
   private void serve(Topic topic) {
-    boolean inTurn = topic.kind() != Topic.Kind.HOLDER;
+
     for (Waiter waiter = waiters.next(topic, 0);
         waiter != null;
         waiter = waiters.next(topic, waiter.ticket())) {
-      if (!tryToServe(waiter) && inTurn) {
+      if (!tryToServe(waiter) && topic.kind().isInTurn()) {
         return;
       }
     }

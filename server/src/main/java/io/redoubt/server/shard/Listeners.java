@@ -41,7 +41,9 @@ final class Listeners {
   private long term;
 
   private static final class Listener {
+    /** When it last asked or was answered, so that a pause of this node is not held against it. */
     long seenNanos = System.nanoTime();
+
     Presence presence = Presence.EXPECTED;
     long heard;
     @Nullable Consumer<Answer> onAnswer;
@@ -81,8 +83,11 @@ final class Listeners {
   void hangUp(long session, Object line) {
     onWorker(
         machine -> {
-          Listener listener = listeners.get(session);
-          if (listener != null && line.equals(listener.line)) {
+          if (term == 0 || machine.waiters().presenceOf(session) == null) {
+            return;
+          }
+          Listener listener = listenerOf(session);
+          if (listener.line == null || line.equals(listener.line)) {
             answer(listener, Answer.Problem.REFUSED);
             listener.presence = Presence.AWAY;
             logPresence(machine, session, listener);
@@ -168,6 +173,7 @@ final class Listeners {
     Consumer<Answer> onAnswer = listener.onAnswer;
     if (onAnswer != null) {
       listener.onAnswer = null;
+      listener.seenNanos = System.nanoTime();
       afterUnlock.add(() -> onAnswer.accept(answer));
     }
   }
@@ -182,7 +188,18 @@ final class Listeners {
     listener.logging = true;
     Step step = new Step.Attend(session, listener.presence == Presence.PRESENT);
     afterUnlock.add(
-        () -> sequencer.submit(step, answer -> onWorker(later -> listener.logging = false)));
+        () ->
+            sequencer.submit(
+                step,
+                answer ->
+                    onWorker(
+                        later -> {
+                          listener.logging = false;
+                          if (!(answer instanceof Answer.Problem)
+                              && listener.equals(listeners.get(session))) {
+                            logPresence(later, session, listener);
+                          }
+                        })));
   }
 
   private void onWorker(Consumer<Machine> step) {

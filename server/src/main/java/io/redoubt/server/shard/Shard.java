@@ -77,22 +77,25 @@ public final class Shard implements AutoCloseable {
 
   public Line connect() {
     return new Line() {
-      private volatile long listeningSession;
+      private volatile long session;
 
       @Override
       public void send(Request request, Consumer<Answer> onAnswer) {
         if (request instanceof Request.Listen listen) {
-          listeningSession = listen.session();
+          session = listen.session();
           listeners.listen(listen, this, onAnswer);
         } else {
+          if (request instanceof Request.Write write) {
+            session = write.session();
+          }
           serve(request, onAnswer);
         }
       }
 
       @Override
       public void close() {
-        if (listeningSession != 0) {
-          listeners.hangUp(listeningSession, this);
+        if (session != 0) {
+          listeners.hangUp(session, this);
         }
       }
     };
@@ -149,7 +152,7 @@ public final class Shard implements AutoCloseable {
 
   /** Holds up the group while it reads every key. */
   public void addTo(Digest digest) {
-    replica.withMachine(machine -> digest.add(machine.keyspace()));
+    replica.withMachine(machine -> digest.add(machine.keyspace()).add(machine.locks()));
   }
 
   /** Makes a leader log a new configuration now, rather than within the next interval. */

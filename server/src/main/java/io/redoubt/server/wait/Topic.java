@@ -14,10 +14,15 @@ public record Topic(Kind kind, Bytes name) implements Comparable<Topic> {
 
   /** Snapshots hold these by name. */
   public enum Kind {
-    /** A turn at a lock. Nobody is served ahead of a waiter who cannot be. */
+    /** A turn at a lock. */
     LOCK,
     /** A new holder of a lock, of which every waiter hears. */
-    HOLDER
+    HOLDER;
+
+    /** Whether a waiter that cannot be served holds up those behind it. */
+    public boolean isInTurn() {
+      return this != HOLDER;
+    }
   }
 
   @Override

@@ -7,7 +7,10 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.proto.wire.Unpacker;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,21 +20,27 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A group's parked commands, in order of arrival for each topic, and the topics that have changed.
  *
- * <p>Invariant: between commands no topic is marked as changed, so snapshots leave the marks out.
+ * <p>Invariant: between commands no topic is marked as changed and no waiter as dismissed, so
+ * snapshots leave the marks out.
  */
 public final class Waiters {
   private final LongConsumer charge;
+
+  /** Waiters that are away are left out, and get their places back by their tickets. */
   private final NavigableMap<Topic, NavigableMap<Long, Waiter>> queues = new TreeMap<>();
+
   private final NavigableMap<Long, Party> parties = new TreeMap<>();
 
   /** In order of change, and without repeats. */
   private final Set<Topic> changed = new LinkedHashSet<>();
 
+  private final Deque<Waiter> dismissed = new ArrayDeque<>();
   private long lastTicket;
 
   /** The waiters of one session. There is at least one. */
@@ -56,14 +65,31 @@ public final class Waiters {
   }
 
   private void add(Waiter waiter) {
-    parties
-        .computeIfAbsent(waiter.session(), id -> new Party())
-        .waiters
-        .put(waiter.ticket(), waiter);
+    Party party = parties.computeIfAbsent(waiter.session(), id -> new Party());
+    party.waiters.put(waiter.ticket(), waiter);
+    if (party.presence != Presence.AWAY) {
+      enqueue(waiter);
+    }
+    charge.accept(waiter.footprint());
+  }
+
+  private void enqueue(Waiter waiter) {
     for (Topic topic : waiter.topics()) {
       queues.computeIfAbsent(topic, t -> new TreeMap<>()).put(waiter.ticket(), waiter);
     }
-    charge.accept(waiter.footprint());
+  }
+
+  /** Those behind the waiter may now have their turn. */
+  private void dequeue(Waiter waiter) {
+    for (Topic topic : waiter.topics()) {
+      Map<Long, Waiter> queue = requireNonNull(queues.get(topic));
+      queue.remove(waiter.ticket());
+      if (queue.isEmpty()) {
+        queues.remove(topic);
+      } else if (topic.kind().isInTurn()) {
+        changed.add(topic);
+      }
+    }
   }
 
   public @Nullable Waiter find(long session, long ticket) {
@@ -71,23 +97,27 @@ public final class Waiters {
     return party == null ? null : party.waiters.get(ticket);
   }
 
-  /** Those behind the waiter may now have their turn. */
   public void remove(Waiter waiter) {
     Party party = requireNonNull(parties.get(waiter.session()));
     party.waiters.remove(waiter.ticket());
     if (party.waiters.isEmpty()) {
       parties.remove(waiter.session());
     }
-    for (Topic topic : waiter.topics()) {
-      Map<Long, Waiter> queue = requireNonNull(queues.get(topic));
-      queue.remove(waiter.ticket());
-      if (queue.isEmpty()) {
-        queues.remove(topic);
-      } else {
-        changed.add(topic);
-      }
+    if (party.presence != Presence.AWAY) {
+      dequeue(waiter);
     }
     charge.accept(-waiter.footprint());
+  }
+
+  /** Says that these waiters should time out, once the present command is over. */
+  public void dismissIf(Predicate<Waiter> which) {
+    parties
+        .values()
+        .forEach(party -> party.waiters.values().stream().filter(which).forEach(dismissed::add));
+  }
+
+  public @Nullable Waiter takeDismissed() {
+    return dismissed.poll();
   }
 
   public void removeAllOf(long session) {
@@ -116,22 +146,13 @@ public final class Waiters {
   /** The first waiter for the topic that is not away, and has a ticket above the given one. */
   public @Nullable Waiter next(Topic topic, long ticket) {
     NavigableMap<Long, Waiter> queue = queues.get(topic);
-    if (queue != null) {
-      for (Waiter waiter : queue.tailMap(ticket, false).values()) {
-        if (presenceOf(waiter.session()) != Presence.AWAY) {
-          return waiter;
-        }
-      }
-    }
-    return null;
+    Map.Entry<Long, Waiter> next = queue == null ? null : queue.higherEntry(ticket);
+    return next == null ? null : next.getValue();
   }
 
   /** The topic's waiters, less those that are away. */
-  public long count(Topic topic) {
-    NavigableMap<Long, Waiter> queue = queues.get(topic);
-    return queue == null
-        ? 0
-        : queue.values().stream().filter(w -> presenceOf(w.session()) != Presence.AWAY).count();
+  public int count(Topic topic) {
+    return queues.getOrDefault(topic, Collections.emptyNavigableMap()).size();
   }
 
   public boolean isEmpty() {
@@ -153,7 +174,14 @@ public final class Waiters {
     Party party = parties.get(session);
     if (party != null && party.presence != presence) {
       party.presence = presence;
-      party.waiters.values().forEach(waiter -> changed.addAll(waiter.topics()));
+      for (Waiter waiter : party.waiters.values()) {
+        if (presence == Presence.AWAY) {
+          dequeue(waiter);
+        } else {
+          enqueue(waiter);
+          changed.addAll(waiter.topics());
+        }
+      }
     }
   }
 
@@ -186,8 +214,8 @@ public final class Waiters {
       add(Waiter.unpack(parts.next()));
     }
     while (head.hasMore()) {
-      Party party = requireNonNull(parties.get(head.fixed64()));
-      party.presence = Presence.valueOf(head.sized().toString());
+      setPresence(head.fixed64(), Presence.valueOf(head.sized().toString()));
     }
+    changed.clear();
   }
 }

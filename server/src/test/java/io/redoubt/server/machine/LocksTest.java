@@ -104,6 +104,28 @@ class LocksTest {
   }
 
   @Test
+  void anOldRequestOfTheHolderDoesNotShortenItsLease() {
+    a.call("LOCK.ACQUIRE l a 1000");
+    b.call("LOCK.ACQUIRE l b 10 WAIT 5000");
+    log.apply(new Step.Attend(b.session, false));
+    a.call("LOCK.RELEASE l 1");
+    c.call("LOCK.ACQUIRE l b 30000");
+    log.apply(new Step.Attend(b.session, true));
+    assertThat(b.letters()).isEqualTo("[1 2]");
+    pass(30_000);
+    assertThat(a.call("LOCK.ACQUIRE l a 1000")).isEqualTo("nil");
+  }
+
+  @Test
+  void abandoningEndsTheOwnersWaitToo() {
+    a.call("LOCK.ACQUIRE l a 1000");
+    b.call("LOCK.ACQUIRE l b 1000 WAIT 5000");
+    log.apply(new Step.Attend(b.session, false));
+    c.call("LOCK.ABANDON l b");
+    assertThat(b.letters()).isEqualTo("[1 nil]");
+  }
+
+  @Test
   void aCancelThatComesLateLeavesTheGrant() {
     a.call("LOCK.ACQUIRE l a 1000");
     b.call("LOCK.ACQUIRE l b 1000 WAIT 5");
@@ -161,6 +183,8 @@ class LocksTest {
     assertThat(c.letters()).isEqualTo("[]");
     a.call("LOCK.RELEASE l 1");
     assertThat(c.letters()).contains("owner b token 2");
+    b.call("LOCK.RELEASE l 2");
+    assertThat(c.call("LOCK.OBSERVE l 2")).isEqualTo("[]");
   }
 
   @Test

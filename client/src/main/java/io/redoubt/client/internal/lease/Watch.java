@@ -57,9 +57,8 @@ public final class Watch {
 
   private void answered(long known, boolean first, Reply reply) {
     // To the first request, which does not wait, "no change" means that the lock is free.
-    if (reply instanceof Reply.Aggregate
-        || reply == Reply.NIL
-        || (first && reply == Reply.Nil.ARRAY)) {
+    if (reply instanceof Reply.Aggregate || (first && reply == Reply.Nil.ARRAY)) {
+
       var unused = target.site().dispatcher().callBack(() -> report(reply));
     } else if (isOpen()) {
       var unused = target.site().schedule(Site.RETRY_PAUSE_NANOS, () -> ask(known, first));

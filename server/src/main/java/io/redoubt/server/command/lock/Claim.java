@@ -7,8 +7,10 @@ import io.redoubt.server.command.Parse;
 import io.redoubt.server.lock.Share;
 import io.redoubt.server.value.Decimals;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The arguments of LOCK.ACQUIRE.
@@ -66,8 +68,9 @@ record Claim(
         args.get(1), args.get(2), leaseMillis, waitMillis, share, given.contains(Option.WITHWAIT));
   }
 
-  static boolean mayWait(Args args) {
-    return args.from(FIRST_OPTION).stream().anyMatch(word -> word.is("wait"));
+  static boolean asksToWait(List<Bytes> options) {
+    return IntStream.range(1, options.size())
+        .anyMatch(i -> options.get(i - 1).is("wait") && !options.get(i).is("0"));
   }
 
   static long leaseMillis(Bytes text) {

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Taking, keeping and giving up locks. A lock's name is routed like a key, but is not one. */
 public final class LockCommands {
-  /** Every client can hold a token up to here exactly, even as a double. */
-  private static final long MAX_RAISED_TOKEN = 1L << 53;
+  /** Tokens must stay exact in clients that hold them as doubles, whatever one call asks for. */
+  private static final long MAX_RAISE = 1L << 40;
 
   private static final Family LOCK = new Family("lock");
 
@@ -39,7 +39,8 @@ public final class LockCommands {
               "lock.acquire",
               atLeast(4),
               FIRST,
-              new Handler.SometimesBlocking(LockCommands::acquire, Claim::mayWait),
+              new Handler.SometimesBlocking(
+                  LockCommands::acquire, args -> Claim.asksToWait(args.from(4))),
               BLOCKING,
               FAST),
           LOCK.write("lock.renew", exactly(4), FIRST, LockCommands::renew, FAST),
@@ -49,7 +50,13 @@ public final class LockCommands {
           LOCK.write("lock.break", exactly(2), FIRST, LockCommands::breakAll),
           LOCK.write("lock.exec", atLeast(4), FIRST, LockCommands::exec, Flag.NOSCRIPT),
           LOCK.read("lock.info", exactly(2), FIRST, LockReports::info, FAST),
-          LOCK.write("lock.observe", atLeast(3), FIRST, LockReports::observe, BLOCKING),
+          LOCK.write(
+              "lock.observe",
+              atLeast(3),
+              FIRST,
+              new Handler.SometimesBlocking(
+                  LockReports::observe, args -> Claim.asksToWait(args.from(3))),
+              BLOCKING),
           LOCK.gathered(
               "lock.list", atLeast(1), LockReports::listAll, LockReports::list, READONLY));
 
@@ -74,7 +81,8 @@ public final class LockCommands {
       }
       hold = locks.grant(claim.name(), claim.owner(), claim.share(), claim.leaseMillis());
     } else if (hold.share().equals(claim.share())) {
-      locks.renew(hold, claim.leaseMillis());
+      // An old request that was still queued must not cut short what a later one was promised.
+      locks.renew(hold, Math.max(claim.leaseMillis(), woken == null ? 0 : locks.millisLeft(hold)));
     } else {
       throw new CommandException("ERR the owner already holds this lock in another mode");
     }
@@ -93,22 +101,27 @@ public final class LockCommands {
   }
 
   private static Reply abandon(Context context, Args args) {
+    Topic turn = new Topic(Topic.Kind.LOCK, args.get(1));
+    context
+        .state()
+        .waiters()
+        .dismissIf(
+            waiter -> waiter.topics().contains(turn) && waiter.args().get(2).equals(args.get(2)));
     LockTable locks = context.state().locks();
     return change(locks.findOwnedBy(args.get(1), args.get(2)), locks::release);
   }
 
   private static Reply raise(Context context, Args args) {
-    long higher =
-        Parse.integerIn(
-            args.get(3),
-            Parse.integer(args.get(2)),
-            MAX_RAISED_TOKEN,
-            "ERR the new token must be from the old one to " + MAX_RAISED_TOKEN);
+    long token = Parse.integer(args.get(2));
+    long higher = Parse.integer(args.get(3));
     return change(
         named(context, args),
         hold -> {
           if (!hold.share().equals(Share.EXCLUSIVE)) {
             throw new CommandException("ERR only the token of an exclusive hold can be raised");
+          }
+          if (higher < token || higher - token > MAX_RAISE) {
+            throw new CommandException("ERR a token can be raised by 0 to " + MAX_RAISE);
           }
           context.state().locks().raise(hold, higher);
         });

@@ -58,7 +58,10 @@ final class LockReports {
     Bytes name = args.get(1);
     if (context.state().locks().holds(name).stream().mapToLong(Hold::token).findFirst().orElse(0)
         != known) {
-      return describe(context, name);
+      // Not nil, which most clients could not tell from a timeout.
+      return context.state().locks().holds(name).isEmpty()
+          ? Reply.map(List.of())
+          : describe(context, name);
     }
     return waitMillis == 0
         ? Reply.Nil.ARRAY
