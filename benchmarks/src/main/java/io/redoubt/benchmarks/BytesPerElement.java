@@ -16,21 +16,19 @@ record BytesPerElement(Shape shape) implements Row.Trial {
     Tools tools = stage.clear();
     Path redisProgram = tools.redis("redis-server");
     Path valkeyProgram = tools.valkey();
-    double redis = measure(row, "Redis", RedisNodes.plain(redisProgram));
-    double valkey = measure(row, "Valkey", RedisNodes.plain(valkeyProgram));
-    Sample ours = new Sample(measure(row, "Redoubt", RedoubtNodes.lone(tools)), "");
-    return redis <= valkey
-        ? new Row.Result(ours, "Redis", new Sample(redis, "Valkey: " + Unit.BYTES.show(valkey)))
-        : new Row.Result(ours, "Valkey", new Sample(valkey, "Redis: " + Unit.BYTES.show(redis)));
+    Sample redis = measure(row, "Redis", RedisNodes.plain(redisProgram));
+    Sample valkey = measure(row, "Valkey", RedisNodes.plain(valkeyProgram));
+    Sample ours = measure(row, "Redoubt", RedoubtNodes.lone(tools));
+    return new Row.Result(ours, new Row.Peer("Redis", redis), new Row.Peer("Valkey", valkey));
   }
 
-  private double measure(Row row, String name, Deployment.OverResp server) {
+  private Sample measure(Row row, String name, Deployment.OverResp server) {
     try (server) {
       long empty = server.liveBytes();
       server.send(IntStream.range(0, ELEMENTS).mapToObj(shape::add));
       double bytes = (double) (server.liveBytes() - empty) / ELEMENTS;
       System.err.printf("%s, %s: %s%n", row.name(), name, Unit.BYTES.show(bytes));
-      return bytes;
+      return new Sample(bytes, "");
     }
   }
 }

@@ -45,7 +45,7 @@ final class CacheHits implements Row.Trial {
     if (Math.abs(ours.cachedShare() / redis.cachedShare() - 1) > MAX_SHARE_DIFFERENCE) {
       throw new IllegalStateException("The caches differ in size: " + ours + ", Redis " + redis);
     }
-    return new Row.Result(ours.sample(), "plain Redis", redis.sample());
+    return new Row.Result(ours.sample(), new Row.Peer("plain Redis", redis.sample()));
   }
 
   private static Outcome measure(Deployment.OverResp server) {

@@ -60,6 +60,11 @@ interface Deployment extends AutoCloseable {
     AsyncStore connect();
   }
 
+  /** Its Java client offers locks. */
+  interface WithLocks extends Deployment {
+    LockClient connectForLocks();
+  }
+
   /** It elects a new leader when the old one fails. */
   interface WithLeader extends Deployment {
     /** Waits until the cluster is whole and calm, and returns the scene for one failure. */

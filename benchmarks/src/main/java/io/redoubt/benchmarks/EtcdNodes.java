@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Three etcd members with default options, reached through jetcd. */
-final class EtcdNodes implements Deployment.WithSdk, Deployment.WithLeader {
+final class EtcdNodes implements Deployment.WithSdk, Deployment.WithLocks, Deployment.WithLeader {
   /**
    * A write that a follower passed to a dead leader hangs for seconds, long after the election. A
    * client that gives up this soon and tries again sees the shortest stall that etcd allows.
@@ -58,7 +58,7 @@ final class EtcdNodes implements Deployment.WithSdk, Deployment.WithLeader {
             "--listen-peer-urls=" + member.peerUrl(),
             "--initial-advertise-peer-urls=" + member.peerUrl(),
             "--initial-cluster=" + founders);
-    return Child.start(command, Map.of(), run.resolve(member.name() + ".log"));
+    return Child.start(command, Map.of("GOMEMLIMIT", "2GiB"), run.resolve(member.name() + ".log"));
   }
 
   /** Waits until every member answers and one of them leads, and returns its position. */
@@ -71,7 +71,7 @@ final class EtcdNodes implements Deployment.WithSdk, Deployment.WithLeader {
     List<Integer> leaders = new ArrayList<>();
     for (int i = 0; i < members.size(); i++) {
       String url = members.get(i).clientUrl();
-      try (Client client = Client.builder().endpoints(url).build()) {
+      try (Client client = clientOf(i)) {
         CompletableFuture<StatusResponse> status = client.getMaintenanceClient().statusMember(url);
         if (!succeeds(status, STATUS_PATIENCE_MILLIS) || status.join().getLeader() == 0) {
           return Optional.empty();
@@ -90,8 +90,17 @@ final class EtcdNodes implements Deployment.WithSdk, Deployment.WithLeader {
     return connectTo(awaitLeader());
   }
 
+  @Override
+  public LockClient connectForLocks() {
+    return new EtcdLocks(clientOf(awaitLeader()));
+  }
+
+  private Client clientOf(int member) {
+    return Client.builder().endpoints(members.get(member).clientUrl()).build();
+  }
+
   private AsyncStore connectTo(int member) {
-    Client client = Client.builder().endpoints(members.get(member).clientUrl()).build();
+    Client client = clientOf(member);
     KV keys = client.getKVClient();
     return new AsyncStore() {
       @Override

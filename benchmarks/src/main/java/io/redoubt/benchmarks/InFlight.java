@@ -5,13 +5,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
-import org.HdrHistogram.AtomicHistogram;
 import org.HdrHistogram.Histogram;
 
 /** One thread that keeps a fixed number of requests in flight on one client. */
 final class InFlight implements Load {
-  private static final long MAX_LATENCY_NANOS = Duration.ofMinutes(10).toNanos();
-
   private final AsyncStore store;
   private final Access access;
   private final int limit;
@@ -25,7 +22,7 @@ final class InFlight implements Load {
 
   @Override
   public Sample run(Duration duration) {
-    Histogram latencies = new AtomicHistogram(MAX_LATENCY_NANOS, 2);
+    Histogram latencies = Sample.newHistogram();
     LongAdder errors = new LongAdder();
     Semaphore room = new Semaphore(limit);
     long start = System.nanoTime();
@@ -47,11 +44,7 @@ final class InFlight implements Load {
       now = sent;
     }
     room.acquireUninterruptibly(limit);
-    return new Sample(
-        latencies.getTotalCount() * 1e9 / (System.nanoTime() - start),
-        new Sample.Latency(
-            latencies.getValueAtPercentile(50) / 1e6, latencies.getValueAtPercentile(99) / 1e6),
-        errors.sum());
+    return Sample.rate(latencies, System.nanoTime() - start, errors.sum());
   }
 
   private CompletableFuture<?> request() {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,8 +31,11 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--rounds", description = "Rounds for each side. The median counts.")
   private int rounds = 3;
 
-  @Option(names = "--seconds", description = "The length of a round.")
-  private int seconds = 5;
+  @Option(
+      names = "--seconds",
+      description = "The length of a round. Otherwise 5, and 2 in the lock rows.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private @Nullable Integer seconds;
 
   @Option(names = "--warm-up", description = "The most seconds to wait for a figure to level off.")
   private int warmUpSeconds = 60;
@@ -40,6 +44,9 @@ public final class Main implements Callable<Integer> {
       names = "--rest",
       description = "The most seconds to wait for idle servers before a round.")
   private int restSeconds = 20;
+
+  @Option(names = "--alone", description = "Leaves the peers out of timed rows, for profiling.")
+  private boolean alone;
 
   @Mixin private final Tools tools = new Tools();
 
@@ -53,7 +60,7 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (rounds < 1 || seconds < 1 || restSeconds < 1 || warmUpSeconds < 0) {
+    if (rounds < 1 || (seconds != null && seconds < 1) || restSeconds < 1 || warmUpSeconds < 0) {
       return refuse("--rounds, --seconds and --rest must be at least 1, and --warm-up at least 0");
     }
     for (Pattern pattern : patterns) {
@@ -77,9 +84,10 @@ public final class Main implements Callable<Integer> {
     Method method =
         new Method(
             rounds,
-            Duration.ofSeconds(seconds),
+            seconds == null ? null : Duration.ofSeconds(seconds),
             Duration.ofSeconds(warmUpSeconds),
-            Duration.ofSeconds(restSeconds));
+            Duration.ofSeconds(restSeconds),
+            alone);
     Report report = new Report(System.out);
     try (Stage stage = new Stage(tools)) {
       for (Row row : rows) {

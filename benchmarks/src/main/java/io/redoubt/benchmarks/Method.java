@@ -1,57 +1,100 @@
 package io.redoubt.benchmarks;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Comparators;
+import io.redoubt.benchmarks.Row.Setup;
 import io.redoubt.benchmarks.Row.Side;
 import io.redoubt.benchmarks.Row.Unit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** How a timed row is measured: both sides are warmed, and then take turns. */
-record Method(int rounds, Duration round, Duration maxWarmUp, Duration maxRest) {
-  private static final Duration WARM_UP_STEP = Duration.ofSeconds(2);
+/**
+ * How a timed row is measured: all sides are warmed, and then take turns.
+ *
+ * @param chosenRound the length of every round, or null to leave it to each row's pace
+ * @param alone whether to leave the peers out
+ */
+record Method(
+    int rounds,
+    @Nullable Duration chosenRound,
+    Duration maxWarmUp,
+    Duration maxRest,
+    boolean alone) {
+  /** A system that has just started gains in fits and starts, which shorter steps would miss. */
+  private static final Duration COLD_STEP = Duration.ofSeconds(2);
 
   /** A rate has levelled off when this many steps in a row beat the best by less than the gain. */
   private static final int LEVEL_STEPS = 3;
 
   private static final double LEVEL_GAIN = 1.03;
 
-  Row.Result compare(Row row, Side<?> ourSide, Side<?> peerSide, Stage stage) {
-    stage.keepOnly(List.of(ourSide.setup(), peerSide.setup()));
-    // The peer comes first, since it may be missing.
-    try (Load peerLoad = stage.prepare(peerSide);
-        Load ourLoad = stage.prepare(ourSide)) {
-      Turns ours = new Turns(row, ourSide, ourLoad, stage);
-      Turns peer = new Turns(row, peerSide, peerLoad, stage);
-      ours.warmUp();
-      peer.warmUp();
+  enum Pace {
+    FULL(5, 2),
+    /** For the lock rows, where four systems take turns. */
+    BRISK(2, 1);
+
+    private final Duration round;
+
+    /** The step of the warm-up for a system that the row before left running. */
+    private final Duration warmStep;
+
+    Pace(int roundSeconds, int warmStepSeconds) {
+      round = Duration.ofSeconds(roundSeconds);
+      warmStep = Duration.ofSeconds(warmStepSeconds);
+    }
+  }
+
+  Duration round(Pace pace) {
+    return requireNonNullElse(chosenRound, pace.round);
+  }
+
+  Row.Result compare(Row row, Contest contest, Stage stage) {
+    // The peers start first, since they may be missing.
+    List<Side<?>> sides = new ArrayList<>(alone ? List.of() : contest.peers());
+    sides.add(contest.ours());
+    stage.keepOnly(sides.stream().<Setup<?>>map(Side::setup).toList());
+    List<Turns> all = new ArrayList<>();
+    try {
+      sides.forEach(side -> all.add(0, new Turns(row, side, contest.pace(), stage)));
+      all.forEach(Turns::warmUp);
       double idleCores = 0;
       for (int i = 0; i < rounds; i++) {
-        idleCores = Math.max(idleCores, ours.take(peerSide));
-        idleCores = Math.max(idleCores, peer.take(ourSide));
+        for (Turns turns : all) {
+          idleCores = Math.max(idleCores, turns.take());
+        }
       }
-      return new Row.Result(ours.samples, peerSide.setup().name(), peer.samples, idleCores);
+      List<Row.Peer> peers = all.stream().skip(1).map(Turns::asPeer).toList();
+      return new Row.Result(all.get(0).samples, peers, idleCores);
+    } finally {
+      all.forEach(turns -> turns.load.close());
     }
   }
 
   /** One side's part in a row. */
   private final class Turns {
     final List<Sample> samples = new ArrayList<>();
+    final Load load;
     private final Row row;
     private final Side<?> side;
-    private final Load load;
     private final Stage stage;
+    private final Duration round;
+    private final Duration step;
 
-    Turns(Row row, Side<?> side, Load load, Stage stage) {
+    Turns(Row row, Side<?> side, Pace pace, Stage stage) {
       this.row = row;
       this.side = side;
-      this.load = load;
       this.stage = stage;
+      this.round = round(pace);
+      this.step = Comparators.min(stage.isRunning(side.setup()) ? pace.warmStep : COLD_STEP, round);
+      this.load = stage.prepare(side);
     }
 
     /** A pause does not level off as a rate does, so it gets one step. */
     void warmUp() {
-      Duration step = Comparators.min(WARM_UP_STEP, round);
       long start = System.nanoTime();
       int levelSteps = row.unit() == Unit.PER_SECOND ? LEVEL_STEPS : 0;
       double best = 0;
@@ -66,14 +109,19 @@ record Method(int rounds, Duration round, Duration maxWarmUp, Duration maxRest) 
       }
     }
 
-    /** Runs a round, and returns the cores that the idle side used meanwhile. */
-    double take(Side<?> idle) {
+    /** Runs a round, and returns the cores that the other sides used meanwhile. */
+    double take() {
+      Predicate<Setup<?>> idle = setup -> !setup.equals(side.setup());
       load.prepare(round);
       stage.awaitIdle(maxRest);
       long start = System.nanoTime();
-      long idleBefore = stage.cpuNanos(idle.setup());
+      long idleBefore = stage.cpuNanos(idle);
       samples.add(show("round " + (samples.size() + 1), load.run(round)));
-      return (double) (stage.cpuNanos(idle.setup()) - idleBefore) / (System.nanoTime() - start);
+      return (double) (stage.cpuNanos(idle) - idleBefore) / (System.nanoTime() - start);
+    }
+
+    Row.Peer asPeer() {
+      return new Row.Peer(side.setup().name(), samples);
     }
 
     private Sample show(String phase, Sample sample) {

@@ -48,7 +48,7 @@ final class RedisNodes implements Deployment.OverResp {
     return new RedisNodes(servers);
   }
 
-  private static RedisServer startDurable(Path program, String... options) {
+  static RedisServer startDurable(Path program, String... options) {
     Stream<String> durable = Stream.of("--appendonly", "yes", "--appendfsync", "always");
     return RedisServer.start(
         program, Stream.concat(durable, Stream.of(options)).toArray(String[]::new));

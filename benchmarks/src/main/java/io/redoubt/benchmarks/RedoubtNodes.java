@@ -1,6 +1,8 @@
 package io.redoubt.benchmarks;
 
 import io.redoubt.client.AsyncCommands;
+import io.redoubt.client.DistributedLock;
+import io.redoubt.client.HeldLock;
 import io.redoubt.client.Redoubt;
 import io.redoubt.it.harness.Child;
 import io.redoubt.it.harness.Cluster;
@@ -12,7 +14,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Redoubt nodes with default options. */
-final class RedoubtNodes implements Deployment.OverResp, Deployment.WithSdk, Deployment.WithLeader {
+final class RedoubtNodes
+    implements Deployment.OverResp,
+        Deployment.WithSdk,
+        Deployment.WithLocks,
+        Deployment.WithLeader {
   private final Cluster cluster;
 
   private RedoubtNodes(Tools tools, int nodes, int groups) {
@@ -32,7 +38,7 @@ final class RedoubtNodes implements Deployment.OverResp, Deployment.WithSdk, Dep
   /** The histogram follows a full collection, and ends with its total of objects and bytes. */
   @Override
   public long liveBytes() {
-    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    Path jcmd = Tools.jdk("jcmd");
     long pid = cluster.leaderOf(0).process().pid();
     String histogram = Child.run(jcmd.toString(), "" + pid, "GC.class_histogram").strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
@@ -63,6 +69,28 @@ final class RedoubtNodes implements Deployment.OverResp, Deployment.WithSdk, Dep
       @Override
       public CompletableFuture<Boolean> get(byte[] key) {
         return commands.get(key).thenApply(Optional::isPresent);
+      }
+
+      @Override
+      public void close() {
+        client.close();
+      }
+    };
+  }
+
+  @Override
+  public LockClient connectForLocks() {
+    Redoubt client = Redoubt.connect(cluster.grpcAddresses());
+    return new LockClient() {
+      @Override
+      public Mutex mutex(String name) {
+        DistributedLock lock = client.lock(name);
+        return work -> {
+          HeldLock held = lock.acquire();
+          try (held) {
+            work.run();
+          }
+        };
       }
 
       @Override

@@ -13,10 +13,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** The results as Markdown. */
 final class Report {
+  private static final String NO_VERDICT = "| | | |";
+
   private final PrintStream out;
   private final List<String> lines = new ArrayList<>();
   private final List<String> skipped = new ArrayList<>();
@@ -26,21 +29,30 @@ final class Report {
     this.out = out;
   }
 
+  /** The best peer shares a line with our figure, and the other peers follow. */
   void add(Row row, Row.Result result) {
-    double ratio =
-        row.unit().compare(median(result.ours()).figure(), median(result.peer()).figure());
-    String bound = row.unit().moreIsBetter ? "" : "at most ";
-    lines.add(
-        format(
-            "| %s | %s | %s | %s | **%s** | %s | %s | %s |",
-            row.work(),
-            cell(row.unit(), result.ours()),
-            result.peerName(),
-            cell(row.unit(), result.peer()),
-            row.unit().showComparison(ratio),
-            bound + row.floor(),
-            bound + row.goal(),
-            reached(row, ratio)));
+    Unit unit = row.unit();
+    double ours = median(result.ours()).figure();
+    ToDoubleFunction<Row.Peer> ratio = peer -> unit.compare(ours, median(peer.samples()).figure());
+    List<Row.Peer> peers =
+        result.peers().stream()
+            .sorted(comparingDouble(peer -> sign(unit) * ratio.applyAsDouble(peer)))
+            .toList();
+    String start = "| " + row.work() + " | " + cell(unit, result.ours());
+    if (peers.isEmpty()) {
+      lines.add(start + " | | | | | | |");
+    }
+    for (int i = 0; i < peers.size(); i++) {
+      Row.Peer peer = peers.get(i);
+      String figure = peer.name() + " | " + cell(unit, peer.samples());
+      String shown = unit.showComparison(ratio.applyAsDouble(peer));
+      lines.add(
+          i == 0
+              ? format(
+                  "%s | %s | **%s** %s",
+                  start, figure, shown, verdict(row, ratio.applyAsDouble(peer)))
+              : format("| | | %s | %s %s", figure, shown, NO_VERDICT));
+    }
     idleCores = Math.max(idleCores, result.idleCores());
   }
 
@@ -56,11 +68,12 @@ final class Report {
     skipped.forEach(out::println);
     out.println(
         format(
-            "- Rates and pauses are the median of %d alternating rounds of %d s, with that round's p50 / p99 and the"
-                + " errors of all rounds. %,d keys, %d-byte values. The idle side used at most"
-                + " %.0f%% of a core.",
+            "- Rates and pauses are the median of %d alternating rounds of %d s (%d s in lock rows),"
+                + " with that round's p50 / p99 and the errors of all rounds. %,d keys, %d-byte"
+                + " values. The idle sides used at most %.0f%% of a core.",
             method.rounds(),
-            method.round().toSeconds(),
+            method.round(Method.Pace.FULL).toSeconds(),
+            method.round(Method.Pace.BRISK).toSeconds(),
             Data.KEYS.size(),
             Data.VALUE.length(),
             100 * idleCores));
@@ -69,12 +82,26 @@ final class Report {
     tools.versions().forEach(version -> out.println("- " + version));
   }
 
-  private static String reached(Row row, double ratio) {
-    int sign = row.unit().moreIsBetter ? 1 : -1;
-    if (sign * ratio >= sign * row.goal()) {
+  /** The last three columns. */
+  private static String verdict(Row row, double ratio) {
+    Row.Target target = row.target();
+    if (target == null) {
+      return NO_VERDICT;
+    }
+    String bound = row.unit().moreIsBetter ? "" : "at most ";
+    String reached = reached(target, sign(row.unit()), ratio);
+    return format("| %s | %s | %s |", bound + target.floor(), bound + target.goal(), reached);
+  }
+
+  private static String reached(Row.Target target, int sign, double ratio) {
+    if (sign * ratio >= sign * target.goal()) {
       return "goal";
     }
-    return sign * ratio >= sign * row.floor() ? "floor" : "no";
+    return sign * ratio >= sign * target.floor() ? "floor" : "no";
+  }
+
+  private static int sign(Unit unit) {
+    return unit.moreIsBetter ? 1 : -1;
   }
 
   private static String cell(Unit unit, List<Sample> samples) {

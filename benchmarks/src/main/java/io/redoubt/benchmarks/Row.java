@@ -4,24 +4,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One comparison. The floor and the goal bound what {@link Unit#compare} gives.
+ * One comparison.
  *
  * @param name picks the row on the command line
+ * @param target null if the row only informs
  */
-record Row(String name, String work, Unit unit, Trial trial, double floor, double goal) {
-
-  /** A row in which two systems take turns under load. */
-  Row(String name, String work, Unit unit, Side<?> ours, Side<?> peer, double floor, double goal) {
-    this(
-        name,
-        work,
-        unit,
-        (row, method, stage) -> method.compare(row, ours, peer, stage),
-        floor,
-        goal);
+record Row(String name, String work, Unit unit, Trial trial, @Nullable Target target) {
+  Row(String name, String work, Unit unit, Trial trial, double floor, double goal) {
+    this(name, work, unit, trial, new Target(floor, goal));
   }
+
+  /** Bounds on what {@link Unit#compare} gives beside the best peer. */
+  record Target(double floor, double goal) {}
 
   /** How a row gets its figures. */
   interface Trial {
@@ -31,11 +28,18 @@ record Row(String name, String work, Unit unit, Trial trial, double floor, doubl
   /**
    * Every round of one row.
    *
-   * @param idleCores the most that one side used during a round of the other
+   * @param peers empty if Redoubt ran alone
+   * @param idleCores the most that the other sides used during a round of one
    */
-  record Result(List<Sample> ours, String peerName, List<Sample> peer, double idleCores) {
-    Result(Sample ours, String peerName, Sample peer) {
-      this(List.of(ours), peerName, List.of(peer), 0);
+  record Result(List<Sample> ours, List<Peer> peers, double idleCores) {
+    Result(Sample ours, Peer... peers) {
+      this(List.of(ours), List.of(peers), 0);
+    }
+  }
+
+  record Peer(String name, List<Sample> samples) {
+    Peer(String name, Sample only) {
+      this(name, List.of(only));
     }
   }
 

@@ -8,7 +8,10 @@ import static io.redoubt.benchmarks.Row.Unit.PER_SECOND;
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.Streams;
 import io.redoubt.benchmarks.Failover.Fault;
+import io.redoubt.benchmarks.Method.Pace;
+import io.redoubt.benchmarks.RespLocks.Recipe;
 import io.redoubt.benchmarks.Row.Setup;
+import io.redoubt.benchmarks.Row.Side;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +21,7 @@ import java.util.stream.Stream;
 /** Everything that is measured. A new peer needs a {@link Deployment} and a line here. */
 final class Rows {
   private static final int IN_FLIGHT = 800;
+  private static final int LOCK_CONNECTIONS = 50;
 
   private static final Setup<RedoubtNodes> ONE_GROUP =
       new Setup<>("one group", RedoubtNodes.class, tools -> RedoubtNodes.three(tools, 1));
@@ -28,6 +32,10 @@ final class Rows {
   private static final Setup<RedisNodes> PLAIN_REDIS =
       new Setup<>("plain Redis", RedisNodes.class, RedisNodes::plain);
   private static final Setup<EtcdNodes> ETCD = new Setup<>("etcd", EtcdNodes.class, EtcdNodes::new);
+  private static final Setup<ZooKeeperNodes> ZOOKEEPER =
+      new Setup<>("ZooKeeper", ZooKeeperNodes.class, ZooKeeperNodes::new);
+  private static final Setup<RedlockNodes> REDLOCK =
+      new Setup<>("Redlock", RedlockNodes.class, RedlockNodes::new);
 
   private static final List<Row> STRINGS =
       List.of(
@@ -44,12 +52,21 @@ final class Rows {
           failover("failover-kill", "`kill -9`", Fault.KILL, 0.4, 0.15),
           failover("failover-freeze", "a freeze", Fault.FREEZE, 1.0, 0.5));
 
+  /** The busiest comes first, since it warms the JVMs soonest. */
+  private static final List<Row> LOCKS =
+      List.of(
+          locks("lock-50", "50 threads, a lock each", 50, 50, 2.5, 5),
+          locks("lock-contended", "16 threads, one lock", 16, 1, 1.8, 3),
+          locks("lock-1", "1 thread", 1, 1, 1.3, 2.3),
+          respLocks());
+
   static final List<Row> ALL =
       Streams.concat(
               STRINGS.stream(),
               EnumSet.complementOf(EnumSet.of(SET, GET)).stream().map(Rows::types),
               Stream.of(Shape.values()).map(Rows::heap),
-              Stream.of(cacheHits()))
+              Stream.of(cacheHits()),
+              LOCKS.stream())
           .toList();
 
   private Rows() {}
@@ -96,7 +113,8 @@ final class Rows {
     BiFunction<Deployment.OverResp, Tools, Load> load =
         (system, tools) -> new RedisBenchmark(tools, system, exercise, connections, pipeline);
     Setup<RedisNodes> peer = exercise == GET ? PLAIN_REDIS : DURABLE_REDIS;
-    return new Row(name, work, PER_SECOND, ours.under(load), peer.under(load), floor, goal);
+    return new Row(
+        name, work, PER_SECOND, new Contest(ours.under(load), peer.under(load)), floor, goal);
   }
 
   private static Row sdk(String name, Access access, double floor, double goal) {
@@ -105,7 +123,38 @@ final class Rows {
             .formatted(access.name().toLowerCase(Locale.ROOT), IN_FLIGHT);
     BiFunction<Deployment.WithSdk, Tools, Load> load =
         (system, tools) -> new InFlight(system.connect(), access, IN_FLIGHT);
-    return new Row(name, work, PER_SECOND, THREE_GROUPS.under(load), ETCD.under(load), floor, goal);
+    return new Row(
+        name,
+        work,
+        PER_SECOND,
+        new Contest(THREE_GROUPS.under(load), ETCD.under(load)),
+        floor,
+        goal);
+  }
+
+  private static Row locks(
+      String name, String who, int threads, int locks, double floor, double goal) {
+    BiFunction<Deployment.WithLocks, Tools, Load> load =
+        (system, tools) -> new Locking(system.connectForLocks(), threads, locks);
+    List<Side<?>> peers = List.of(ETCD.under(load), REDLOCK.under(load), ZOOKEEPER.under(load));
+    Contest contest = new Contest(THREE_GROUPS.under(load), peers, Pace.BRISK);
+    String work = "SDK, three groups: lock + unlock, " + who;
+    return new Row(name, work, PER_SECOND, contest, floor, goal);
+  }
+
+  private static Row respLocks() {
+    String work =
+        "RESP, three groups: LOCK.ACQUIRE + LOCK.RELEASE beside SET NX PX + DEL, %d connections"
+            .formatted(LOCK_CONNECTIONS);
+    Side<?> ours = THREE_GROUPS.under(locking(Recipe.NATIVE));
+    Side<?> peer = DURABLE_REDIS.under(locking(Recipe.SET_NX));
+    return new Row(
+        "lock-resp", work, PER_SECOND, new Contest(ours, List.of(peer), Pace.BRISK), null);
+  }
+
+  private static BiFunction<Deployment.OverResp, Tools, Load> locking(Recipe recipe) {
+    return (system, tools) ->
+        new Locking(new RespLocks(system, recipe), LOCK_CONNECTIONS, LOCK_CONNECTIONS);
   }
 
   private static Row failover(String name, String event, Fault fault, double floor, double goal) {
@@ -113,6 +162,11 @@ final class Rows {
     BiFunction<Deployment.WithLeader, Tools, Load> load =
         (system, tools) -> new Failover(system, fault);
     return new Row(
-        name, work, MILLISECONDS, THREE_GROUPS.under(load), ETCD.under(load), floor, goal);
+        name,
+        work,
+        MILLISECONDS,
+        new Contest(THREE_GROUPS.under(load), ETCD.under(load)),
+        floor,
+        goal);
   }
 }

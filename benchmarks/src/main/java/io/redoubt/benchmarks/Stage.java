@@ -1,7 +1,6 @@
 package io.redoubt.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Maps;
 import io.redoubt.benchmarks.Row.Setup;
 import io.redoubt.benchmarks.Row.Side;
 import io.redoubt.it.harness.Child;
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** The systems that are running: those of the present row, and no others. */
 final class Stage implements AutoCloseable {
@@ -42,16 +42,28 @@ final class Stage implements AutoCloseable {
   /** Starts the side's system unless it runs already, and aims its load at it. */
   <D extends Deployment> Load prepare(Side<D> side) {
     Setup<D> setup = side.setup();
-    Deployment system = running.computeIfAbsent(setup, absent -> setup.start().apply(tools));
+    Deployment system = running.computeIfAbsent(setup, this::start);
     return side.load().apply(setup.type().cast(system), tools);
+  }
+
+  /** Names the processes, for whoever wants to attach a profiler. */
+  private Deployment start(Setup<?> setup) {
+    Deployment system = setup.start().apply(tools);
+    List<Long> pids = system.processes().stream().map(Child::pid).toList();
+    System.err.println("Started " + setup.name() + " as processes " + pids);
+    return system;
+  }
+
+  boolean isRunning(Setup<?> setup) {
+    return running.containsKey(setup);
   }
 
   /** Lets snapshots, compactions and compilers finish, so that no round pays for the last. */
   void awaitIdle(Duration limit) {
     for (long i = 0; i < limit.dividedBy(GLANCE); i++) {
-      long before = running.keySet().stream().mapToLong(this::cpuNanos).sum();
+      long before = cpuNanos(any -> true);
       Poll.sleep(GLANCE);
-      long after = running.keySet().stream().mapToLong(this::cpuNanos).sum();
+      long after = cpuNanos(any -> true);
       if (after - before < IDLE * GLANCE.toNanos()) {
         return;
       }
@@ -59,9 +71,10 @@ final class Stage implements AutoCloseable {
     System.err.println("The servers stay busy without load, which will lower the figures");
   }
 
-  /** The processor time that a running system has used. */
-  long cpuNanos(Setup<?> setup) {
-    return requireNonNull(running.get(setup)).processes().stream()
+  /** The processor time that some of the running systems have used. */
+  long cpuNanos(Predicate<Setup<?>> which) {
+    return Maps.filterKeys(running, which::test).values().stream()
+        .flatMap(system -> system.processes().stream())
         .map(Child::cpuTime)
         .mapToLong(Duration::toNanos)
         .sum();

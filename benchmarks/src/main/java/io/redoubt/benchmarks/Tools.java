@@ -63,6 +63,19 @@ final class Tools {
     return find("etcd", etcdDirectory, "install Debian's etcd-server package, or give --etcd-bin");
   }
 
+  /** A program of the JDK that runs this one. */
+  static Path jdk(String program) {
+    return Path.of(System.getProperty("java.home"), "bin", program);
+  }
+
+  /** The names of the jars that hold these classes give their versions. */
+  void noteLibraries(Class<?>... members) {
+    for (Class<?> member : members) {
+      Path jar = Path.of(member.getProtectionDomain().getCodeSource().getLocation().getPath());
+      versions.put(jar, jar.getFileName().toString());
+    }
+  }
+
   Collection<String> versions() {
     noteVersion(Checkout.launcher());
     return List.copyOf(versions.values());
