@@ -19,27 +19,12 @@ class SdkGuideIT {
 
   @Test
   void theExamplePrintsWhatThePageSays(@TempDir Path scratch) throws IOException {
-    String page = Files.readString(Checkout.root().resolve("docs/sdk.md"));
-    assertThat(firstBlock(page, "java")).contains(ADDRESS);
+    Guide guide = new Guide("sdk.md");
+    String example = guide.blocks("java").get(0);
+    assertThat(example).contains(ADDRESS);
     try (Cluster cluster = Cluster.builder().nodes(1).start()) {
-      String source = firstBlock(page, "java").replace(ADDRESS, cluster.node(0).grpcAddress());
-      Path file = Files.writeString(scratch.resolve("Example.java"), source);
-      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-      String output =
-          Child.run(
-              java,
-              "-Xmx256m",
-              "-XX:TieredStopAtLevel=1",
-              "-cp",
-              System.getProperty("java.class.path"),
-              file.toString());
-      assertThat(output.lines()).containsSubsequence(firstBlock(page, "text").lines().toList());
+      String output = Guide.run(example.replace(ADDRESS, cluster.node(0).grpcAddress()), scratch);
+      assertThat(output.lines()).containsSubsequence(guide.blocks("text").get(0).lines().toList());
     }
-  }
-
-  private static String firstBlock(String page, String language) {
-    Matcher block = Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL).matcher(page);
-    assertThat(block.find()).isTrue();
-    return block.group(1);
   }
 }
