@@ -79,7 +79,7 @@ public final class Redlock implements AutoCloseable {
   }
 
   /** The smallest number that hashes to the slot, in braces. */
-  static String tagOf(int slot) {
+  private static String tagOf(int slot) {
     int number = 0;
     while (Slots.of(Bytes.decimal(number)) != slot) {
       number++;

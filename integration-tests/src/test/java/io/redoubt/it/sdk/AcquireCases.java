@@ -1,5 +1,8 @@
 package io.redoubt.it.sdk;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.redoubt.client.DistributedLock;
 import io.redoubt.client.HeldLock;
 import io.redoubt.client.Redlock;
@@ -15,11 +18,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+
 /** The ways to ask for a lock, and to stop asking. */
 abstract class AcquireCases extends LockCases {
   AcquireCases(Cluster cluster) {
@@ -51,7 +52,8 @@ abstract class AcquireCases extends LockCases {
 
   @Test
   void waitersAreServedInOrderAndTakeNoRoomInTheWindow() {
-    try (Redoubt narrow = Redoubt.builder().seeds(cluster.grpcAddresses()).maxInFlight(1).connect()) {
+    try (Redoubt narrow =
+        Redoubt.builder().seeds(cluster.grpcAddresses()).maxInFlight(1).connect()) {
       HeldLock first = rival.lock(name).acquire();
       List<CompletableFuture<Long>> tokens = new ArrayList<>();
       for (int i = 0; i < 20; i++) {
@@ -151,7 +153,8 @@ abstract class AcquireCases extends LockCases {
     try (Relay relay = new Relay(cluster.node(0).grpcPort());
         Redoubt slow = Redoubt.connect(relay.address())) {
       relay.holdRepliesFrom("LOCK.ACQUIRE");
-      CompletableFuture<HeldLock> grant = slow.lock(name).withLease(Duration.ofSeconds(1)).acquireAsync();
+      CompletableFuture<HeldLock> grant =
+          slow.lock(name).withLease(Duration.ofSeconds(1)).acquireAsync();
       long stale = Poll.value("the grant", () -> rival.locks().info(name)).fencingToken();
       awaitFree(name);
       relay.heal();

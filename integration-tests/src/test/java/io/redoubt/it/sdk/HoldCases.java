@@ -1,5 +1,9 @@
 package io.redoubt.it.sdk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.redoubt.client.Commands;
 import io.redoubt.client.HeldLock;
 import io.redoubt.client.LockInfo;
@@ -13,9 +17,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What a holder can do, and how it learns of a loss. */
 abstract class HoldCases extends LockCases {
@@ -30,7 +31,11 @@ abstract class HoldCases extends LockCases {
     HeldLock renewed = store.lock(name).withLease(LEASE).acquire();
     HeldLock fixed = store.lock("fixed " + name).withFixedLease(LEASE).acquire();
     CompletableFuture<Boolean> testIsOver = new CompletableFuture<>();
-    store.lock("brief " + name).withFixedLease(LEASE.dividedBy(2)).acquire().onLost(reason -> testIsOver.join());
+    store
+        .lock("brief " + name)
+        .withFixedLease(LEASE.dividedBy(2))
+        .acquire()
+        .onLost(reason -> testIsOver.join());
     CompletableFuture<LossReason> loss = lossOf(fixed);
 
     awaitFree("fixed " + name);

@@ -1,5 +1,7 @@
 package io.redoubt.it.sdk;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.redoubt.client.DistributedLock;
 import io.redoubt.client.HeldLock;
 import io.redoubt.client.LockInfo;
@@ -18,8 +20,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.TestInfo;
 
 /** Gives each test two clients and a lock name of its own, and checks that it leaves nothing. */
@@ -91,7 +91,10 @@ abstract class LockCases {
           }
           return true;
         };
-    Stream.of(locks).map(lock -> onNewThread(() -> work.apply(lock))).toList().forEach(CompletableFuture::join);
+    Stream.of(locks)
+        .map(lock -> onNewThread(() -> work.apply(lock)))
+        .toList()
+        .forEach(CompletableFuture::join);
     assertThat(tokens).hasSize(rounds * locks.length).isSorted().doesNotHaveDuplicates();
   }
 }

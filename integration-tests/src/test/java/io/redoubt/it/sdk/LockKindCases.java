@@ -1,26 +1,25 @@
 package io.redoubt.it.sdk;
 
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-
-import io.redoubt.client.DistributedLock;
-import io.redoubt.client.DistributedReadWriteLock;
-import io.redoubt.client.Election;
-import io.redoubt.client.HeldLock;
-import io.redoubt.client.error.LockLostException;
-import io.redoubt.it.harness.Cluster;
-import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.Lock;
-import org.junit.jupiter.api.Test;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.redoubt.client.DistributedLock;
+import io.redoubt.client.DistributedReadWriteLock;
+import io.redoubt.client.Election;
 import io.redoubt.client.Election.Leader;
+import io.redoubt.client.HeldLock;
+import io.redoubt.client.error.LockLostException;
+import io.redoubt.it.harness.Cluster;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.Lock;
+import org.junit.jupiter.api.Test;
 
 /** What is built on the plain lock. */
 abstract class LockKindCases extends LockCases {
@@ -94,7 +93,11 @@ abstract class LockKindCases extends LockCases {
     String b = cluster.tagOf(1) + name;
     String c = cluster.tagOf(2) + name;
     assertExclusiveWithRisingTokens(
-        15, store.multiLock(a, b, c), rival.multiLock(c, b, a, b), store.multiLock(c, b), rival.lock(b));
+        15,
+        store.multiLock(a, b, c),
+        rival.multiLock(c, b, a, b),
+        store.multiLock(c, b),
+        rival.lock(b));
   }
 
   @Test

@@ -1,5 +1,8 @@
 package io.redoubt.it.sdk;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.redoubt.client.DistributedLock;
 import io.redoubt.client.HeldLock;
 import io.redoubt.client.LockInfo;
@@ -17,14 +20,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** Redlock over three clusters, and over the three groups of the first. */
@@ -64,11 +65,13 @@ abstract class RedlockCases extends LockCases {
         Relay third = new Relay(clusters.get(2).node(0).grpcPort());
         Redlock redlock = Redlock.connect(at(second.address()), at(third.address()))) {
       redlock.lock(name).acquire().close();
-      StringBuffer sent = new StringBuffer();
-      second.watch(sent::append);
-      third.watch(sent::append);
+      List<String> sent = new CopyOnWriteArrayList<>();
+      second.watch(sent::add);
+      third.watch(sent::add);
       redlock.lock(name).acquire().close();
-      assertThat(sent).contains("LOCK.ACQUIRE", "LOCK.RELEASE").doesNotContain("LOCK.RAISE");
+      assertThat(String.join("", sent))
+          .contains("LOCK.ACQUIRE", "LOCK.RELEASE")
+          .doesNotContain("LOCK.RAISE");
     }
   }
 
@@ -96,7 +99,11 @@ abstract class RedlockCases extends LockCases {
     DistributedLock lock = Redlock.acrossGroups(store, 3).lock(name).withLease(HOUR);
     HeldLock held = lock.acquire();
     Supplier<List<String>> parts =
-        () -> store.locks().list(100).stream().map(LockInfo::name).filter(it -> it.endsWith(name)).toList();
+        () ->
+            store.locks().list(100).stream()
+                .map(LockInfo::name)
+                .filter(it -> it.endsWith(name))
+                .toList();
     Poll.until("all three grants", () -> parts.get().size() == 3);
     assertThat(parts.get()).map(cluster::groupOf).containsExactlyInAnyOrder(0, 1, 2);
     assertThat(Redlock.acrossGroups(rival, 3).lock(name).tryAcquire()).isEmpty();
@@ -108,6 +115,18 @@ abstract class RedlockCases extends LockCases {
     assertThat(lossOf(held)).isCompletedWithValue(LossReason.REVOKED);
     held.close();
     assertExclusiveWithRisingTokens(10, lock, Redlock.acrossGroups(rival, 3).lock(name));
+  }
+
+  @Test
+  void acrossGroupsWorksWhileAMajorityOfGroupsIsUp() {
+    try (Cluster spread = Cluster.builder().options("--replicas", "1").start();
+        Redoubt client = Redoubt.connect(spread.grpcAddresses())) {
+      DistributedLock lock = Redlock.acrossGroups(client, spread.groups()).lock(name);
+      spread.leaderOf(0).kill();
+      assertExclusiveWithRisingTokens(5, lock, lock);
+      spread.leaderOf(1).kill();
+      assertThatThrownBy(lock::tryAcquire).isInstanceOf(LockUnavailableException.class);
+    }
   }
 
   @Test
@@ -167,7 +186,9 @@ abstract class RedlockCases extends LockCases {
 
   private Redlock connect(int... order) {
     return Redlock.connect(
-        IntStream.of(order).mapToObj(i -> at(node(i).grpcAddress())).toArray(Redoubt.Builder[]::new));
+        IntStream.of(order)
+            .mapToObj(i -> at(node(i).grpcAddress()))
+            .toArray(Redoubt.Builder[]::new));
   }
 
   private static Redoubt.Builder at(String seed) {

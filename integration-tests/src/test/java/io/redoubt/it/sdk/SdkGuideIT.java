@@ -2,14 +2,9 @@ package io.redoubt.it.sdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.redoubt.it.harness.Checkout;
-import io.redoubt.it.harness.Child;
 import io.redoubt.it.harness.Cluster;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

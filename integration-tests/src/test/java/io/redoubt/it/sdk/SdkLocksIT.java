@@ -1,6 +1,7 @@
 package io.redoubt.it.sdk;
 
-import io.redoubt.client.Redoubt;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.redoubt.it.harness.Cluster;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,14 +9,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.ClassOrderer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestClassOrder;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The SDK's locks, on three clusters of one node each. The first has three groups. */
 @TestClassOrder(ClassOrderer.OrderAnnotation.class)
@@ -90,7 +89,11 @@ class SdkLocksIT {
       source = source.replace("localhost:" + (7379 + i), clusters.get(i).node(0).grpcAddress());
     }
     List<String> promised =
-        examples.lines().filter(line -> line.contains("// Prints: ")).map(line -> line.replaceAll(".*// Prints: ", "")).toList();
+        examples
+            .lines()
+            .filter(line -> line.contains("// Prints: "))
+            .map(line -> line.replaceAll(".*// Prints: ", ""))
+            .toList();
     assertThat(Guide.run(source, scratch).lines()).containsSubsequence(promised);
   }
 }

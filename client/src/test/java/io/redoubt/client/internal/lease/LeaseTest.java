@@ -1,13 +1,13 @@
 package io.redoubt.client.internal.lease;
 
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 class LeaseTest {
   /** Close to where the monotonic clock wraps round, which must not matter. */
@@ -76,7 +76,7 @@ class LeaseTest {
       @ForAll @IntRange(max = 1_000_000) int queued,
       @ForAll @IntRange(max = 5000) int travelBack,
       @ForAll @IntRange(min = 90, max = 110) int ratePercent) {
-    long granted = travel + queued;
+    long granted = (long) travel + queued;
     long arrived = granted + travelBack;
     Lease lease = new Lease(leaseMillis, at(0), (long) queued * ratePercent / 100, at(arrived));
     Moment endOnLeader =
