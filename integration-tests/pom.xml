@@ -85,11 +85,11 @@
         </plugins>
       </build>
     </profile>
-    <!-- Only the fault test, for about an hour, with random seeds. -->
+    <!-- Only the two fault tests, for about two hours, with random seeds. -->
     <profile>
       <id>soak</id>
       <properties>
-        <it.test>HistoryIT#promisesHoldUnderFaults</it.test>
+        <it.test>HistoryIT#promisesHoldUnderFaults,LockHistoryIT</it.test>
         <faults.runs>20</faults.runs>
         <faults.seconds>120</faults.seconds>
         <faults.seed>random</faults.seed>

@@ -8,7 +8,6 @@ import io.redoubt.it.harness.Child;
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
 import io.redoubt.it.harness.RespClient;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -35,13 +34,9 @@ final class RedoubtNodes
     return new RedoubtNodes(tools, 1, 1);
   }
 
-  /** The histogram follows a full collection, and ends with its total of objects and bytes. */
   @Override
   public long liveBytes() {
-    Path jcmd = Tools.jdk("jcmd");
-    long pid = cluster.leaderOf(0).process().pid();
-    String histogram = Child.run(jcmd.toString(), "" + pid, "GC.class_histogram").strip();
-    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+    return cluster.leaderOf(0).liveHeapBytes();
   }
 
   @Override

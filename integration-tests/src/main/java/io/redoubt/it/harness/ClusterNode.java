@@ -170,6 +170,13 @@ public final class ClusterNode {
     return meantToRun && !frozen;
   }
 
+  /** What the heap holds after a full collection. */
+  public long liveHeapBytes() {
+    String histogram =
+        Child.run(Programs.ofJdk("jcmd"), "" + process().pid(), "GC.class_histogram").strip();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+  }
+
   /** Empty while the node does not answer. */
   public Optional<GetNodeStatusResponse> status() {
     return ask(store -> store.getNodeStatus(GetNodeStatusRequest.getDefaultInstance()));

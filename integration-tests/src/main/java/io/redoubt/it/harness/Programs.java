@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 public final class Programs {
   private Programs() {}
 
+  /** The path of a program of the JDK that runs this code. */
+  public static String ofJdk(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+
   /** Looks in {@code directory} if one is given, and otherwise on the PATH. */
   public static Optional<Path> find(String name, @Nullable String directory) {
     String places = directory != null ? directory : System.getenv().getOrDefault("PATH", "");

@@ -3,15 +3,14 @@ package io.redoubt.it.consistency;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.redoubt.client.Redoubt;
-import io.redoubt.client.error.UnreachableException;
 import io.redoubt.it.consistency.Nemesis.Fault;
 import io.redoubt.it.consistency.Operation.Outcome;
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
 import io.redoubt.it.harness.FaultPlan;
+import io.redoubt.it.harness.Patiently;
 import io.redoubt.it.harness.Poll;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +18,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,21 +92,13 @@ class HistoryIT {
   private static void addClients(Workload workload, Cluster cluster, Duration timeout) {
     for (int i = 1; i <= SDK_CLIENTS; i++) {
       Redoubt.Builder sdk = Redoubt.builder().seeds(cluster.grpcAddresses()).timeout(timeout);
-      workload.add(new SdkClient("sdk #" + i, connect(sdk)));
+      workload.add(new SdkClient("sdk #" + i, Patiently.connect(sdk)));
     }
     for (ClusterNode node : cluster.nodes()) {
       for (int i = 0; i < CLIENTS_PER_NODE; i++) {
         workload.add(new SocketClient(node.port()));
       }
     }
-  }
-
-  /** A short timeout also limits connecting, which a cold JVM on a busy machine may exceed. */
-  private static Redoubt connect(Redoubt.Builder sdk) {
-    return await()
-        .atMost(Poll.PATIENCE)
-        .ignoreException(UnreachableException.class)
-        .until(sdk::connect, Objects::nonNull);
   }
 
   private static void assertNoAnomaly(List<Operation> history, Cluster cluster) throws IOException {
