@@ -63,11 +63,6 @@ final class Tools {
     return find("etcd", etcdDirectory, "install Debian's etcd-server package, or give --etcd-bin");
   }
 
-  /** A program of the JDK that runs this one. */
-  static Path jdk(String program) {
-    return Path.of(System.getProperty("java.home"), "bin", program);
-  }
-
   /** The names of the jars that hold these classes give their versions. */
   void noteLibraries(Class<?>... members) {
     for (Class<?> member : members) {

@@ -6,6 +6,7 @@ import io.redoubt.it.harness.Checkout;
 import io.redoubt.it.harness.Child;
 import io.redoubt.it.harness.Poll;
 import io.redoubt.it.harness.Ports;
+import io.redoubt.it.harness.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -67,7 +68,7 @@ final class ZooKeeperNodes implements Deployment.WithLocks {
   private Child start(Member member) {
     List<String> command =
         List.of(
-            Tools.jdk("java").toString(),
+            Programs.ofJdk("java"),
             "-Xmx2g",
             "-cp",
             System.getProperty("java.class.path"),
