@@ -20,6 +20,7 @@ public final class AsyncCommands<K, V>
         AsyncSortedSetRangeCommands<K, V>,
         AsyncSortedSetAlgebraCommands<K, V>,
         AsyncSortCommands<K, V>,
+        AsyncScriptCommands<K, V>,
         AsyncKeyCommands<K, V>,
         AsyncDatabaseCommands<K, V> {
   final Sender<K, V> sender;

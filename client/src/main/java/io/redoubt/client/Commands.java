@@ -22,6 +22,7 @@ public sealed class Commands<K, V>
         SortedSetRangeCommands<K, V>,
         SortedSetAlgebraCommands<K, V>,
         SortCommands<K, V>,
+        ScriptCommands<K, V>,
         KeyCommands<K, V>,
         DatabaseCommands<K, V>
     permits Redoubt {

@@ -9,6 +9,7 @@ import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.proto.wire.Scripts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ final class Draft<K, V> {
   private int size;
   private int slot = Command.ANY_NODE;
   private boolean spansGroups;
+  private @Nullable Bytes script;
 
   Draft(Sender<K, V> sender, String name, boolean writes) {
     this.sender = sender;
@@ -94,6 +96,12 @@ final class Draft<K, V> {
             com.google.common.primitives.Bytes.concat(new byte[] {(byte) mark}, encode(value))));
   }
 
+  /** Its digest. The source follows if the group asks for it. */
+  Draft<K, V> script(Script named) {
+    script = named.source;
+    return word(named.digest());
+  }
+
   Draft<K, V> word(String word) {
     return add(Bytes.utf8(word));
   }
@@ -132,10 +140,16 @@ final class Draft<K, V> {
   <R extends @Nullable Object> CompletableFuture<R> send(Function<Reply, R> decoder) {
     Args args = Args.of(Arrays.copyOf(parts, size));
     Fence fence = sender.fence;
+    if (script != null && (fence != null || target() == Command.ANY_NODE)) {
+      // On these paths no group can ask.
+      args = Scripts.withSource(args, script);
+    }
     Command<R> command =
         fence == null
-            ? new Command<>(name, args, writes, target(), decoder, CommandRefusedException::new)
-            : new Command<>(name, fence.around(args), true, target(), decoder, fence::refused);
+            ? new Command<>(
+                name, args, writes, target(), decoder, CommandRefusedException::new, script)
+            : new Command<>(
+                name, fence.around(args), true, target(), decoder, fence::refused, null);
     return sender.dispatcher.send(command, sender.blocking);
   }
 

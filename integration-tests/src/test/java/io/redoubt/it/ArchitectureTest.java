@@ -25,7 +25,7 @@ class ArchitectureTest {
 
   private static final String[] CORE =
       packages(
-          "server.value server.keyspace server.wait server.lock server.command server.machine");
+          "server.value server.keyspace server.wait server.lock server.script server.command server.machine");
 
   private static String[] packages(String names) {
     return Arrays.stream(names.split(" +", -1))
@@ -47,7 +47,9 @@ class ArchitectureTest {
           server.keyspace | proto.wire proto.slot server.value
           server.wait     | proto.wire
           server.lock     | proto.wire server.wait
-          server.command  | proto.wire server.value server.keyspace server.wait server.lock
+          server.script   | proto.wire
+          server.script.lua | server.script.lua
+          server.command  | proto.wire proto.slot server.value server.keyspace server.wait server.lock server.script
           server.machine  | proto server.value server.keyspace server.wait server.lock server.command
           server.snapshot | proto raft.log server.value server.keyspace server.machine
           server.shard    | proto raft server.value server.keyspace server.wait server.lock server.command server.machine server.snapshot

@@ -1,6 +1,7 @@
 package io.redoubt.it.compat;
 
 import com.google.common.base.Splitter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 /**
  * A command as one short, printable line of words. {@code ""} is the empty word, {@code \xff} is a
  * byte, and {@code abc~100} is {@code abc} repeated up to 100 bytes. {@code 1..3=f$,v} is the words
- * {@code f1 v f2 v f3 v}.
+ * {@code f1 v f2 v f3 v}. Text between backquotes is one word, in which only bytes are escaped.
  */
 final class Notation {
   private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
@@ -26,7 +27,20 @@ final class Notation {
 
   /** The arguments, with one character for each byte. */
   static List<String> arguments(String line) {
-    return words(line).stream().flatMap(Notation::series).map(Notation::expand).toList();
+    List<String> arguments = new ArrayList<>();
+    boolean quoted = false;
+    for (String part : Splitter.on('`').split(line)) {
+      if (quoted) {
+        arguments.add(ESCAPE.matcher(part).replaceAll(Notation::unescape));
+      } else {
+        words(part).stream()
+            .flatMap(Notation::series)
+            .map(Notation::expand)
+            .forEach(arguments::add);
+      }
+      quoted = !quoted;
+    }
+    return arguments;
   }
 
   private static Stream<String> series(String word) {

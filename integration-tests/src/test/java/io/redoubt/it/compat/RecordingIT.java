@@ -24,6 +24,7 @@ class RecordingIT {
   @Test
   void theRecordingIsWhatRedisAnswersToday() throws IOException {
     List<Script> scripts = new ArrayList<>(Script.scenarios());
+    scripts.addAll(Script.lua());
     scripts.add(Script.commandTable());
     for (String family : RandomCommands.FAMILIES) {
       scripts.add(RandomCommands.script(family, -2, Keys.TAGGED, COMMANDS_PER_SCRIPT));

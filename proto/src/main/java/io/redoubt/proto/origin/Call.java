@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.proto.wire.Scripts;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One command on its way to a group. Submit it to a {@link Lane}. */
@@ -14,15 +17,16 @@ public abstract class Call {
   private static final long EXTRA_NANOS_PER_BYTE = 125;
 
   final int database;
-  final Args args;
   final boolean writes;
-  final long packedSize;
   private final long allowedNanos;
   private long deadlineNanos;
   private volatile boolean impatient;
   private volatile @Nullable Runnable cancelWait;
 
   // Set by the lane.
+  Args args;
+  long packedSize;
+  boolean bringsScript;
   @Nullable Lane lane;
   long position;
   boolean viaLog;
@@ -53,6 +57,15 @@ public abstract class Call {
   }
 
   /**
+   * The group lacks the script that this EVALSHA names. Gives its source as a string, or else the
+   * call's reply, as a node does for {@code request}. It must not block, and the future must
+   * complete on an origin's thread.
+   */
+  protected CompletableFuture<Reply> findScript(Args request) {
+    return CompletableFuture.completedFuture(Scripts.UNKNOWN);
+  }
+
+  /**
    * The group has parked the command. This runs on an origin's thread, as {@link #complete} does.
    */
   protected void parked() {}
@@ -80,6 +93,30 @@ public abstract class Call {
     parked();
     cancelWait = cancel;
     return !impatient;
+  }
+
+  /**
+   * Makes the call one that stores its script in the group, and then runs {@code resend}. If nobody
+   * has the script, {@code giveUp} takes the reply instead.
+   */
+  final void bringScript(Runnable resend, Consumer<Reply> giveUp) {
+    bringsScript = true;
+    if (!Scripts.lacksSource(args)) {
+      resend.run();
+      return;
+    }
+    var unused =
+        findScript(Scripts.askForSource(args))
+            .thenAccept(
+                found -> {
+                  if (found instanceof Reply.Bulk source) {
+                    args = Scripts.withSource(args, source.bytes());
+                    packedSize = Invocation.HEADER_BYTES + args.packedSize();
+                    resend.run();
+                  } else {
+                    giveUp.accept(found);
+                  }
+                });
   }
 
   final long elapsedNanos() {

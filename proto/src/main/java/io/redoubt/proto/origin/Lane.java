@@ -2,6 +2,7 @@ package io.redoubt.proto.origin;
 
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.proto.wire.Scripts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -83,7 +84,7 @@ public final class Lane {
   }
 
   private static boolean needsLog(Call call) {
-    return call.writes || call.packedSize > Invocation.MAX_BATCH_BYTES;
+    return call.writes || call.bringsScript || call.packedSize > Invocation.MAX_BATCH_BYTES;
   }
 
   void finished(Call call, Reply reply) {
@@ -92,6 +93,16 @@ public final class Lane {
             && failure.code() == Reply.Code.TRYAGAIN
             && !closed
             && !call.isExpired(System.nanoTime());
+    if (again && reply.equals(Scripts.MISSING)) {
+      // The call stays in flight while its source is found, so the later ones stay behind it.
+      rewinding = true;
+      call.bringScript(() -> settle(call, reply, true), last -> settle(call, last, false));
+    } else {
+      settle(call, reply, again);
+    }
+  }
+
+  private void settle(Call call, Reply reply, boolean again) {
     if (!again) {
       // First, so that the owner can close the lane before its next call starts.
       call.complete(reply);

@@ -62,6 +62,10 @@ public sealed interface Reply {
       weight += bulk.bytes().length();
     } else if (reply instanceof Verbatim verbatim) {
       weight += verbatim.bytes().length();
+    } else if (reply instanceof Status status) {
+      weight += status.text().length();
+    } else if (reply instanceof Refusal refusal) {
+      weight += refusal.text().length();
     } else if (reply instanceof Aggregate aggregate) {
       for (Reply item : aggregate.items()) {
         weight += weigh(item);

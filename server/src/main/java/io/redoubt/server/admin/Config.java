@@ -11,6 +11,7 @@ import io.redoubt.server.cluster.Admin;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.Glob;
+import io.redoubt.server.command.Help;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

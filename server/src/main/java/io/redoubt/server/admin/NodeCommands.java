@@ -14,6 +14,7 @@ import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.Handler;
+import io.redoubt.server.command.Help;
 import io.redoubt.server.command.KeyRange;
 import java.time.Instant;
 import java.util.List;

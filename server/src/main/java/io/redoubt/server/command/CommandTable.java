@@ -100,6 +100,15 @@ public final class CommandTable {
     return row;
   }
 
+  /** The row that the name and any subcommand give, whatever the arity; or null. */
+  public @Nullable Command find(Args args) {
+    Entry entry = roots.find(args.get(0));
+    if (entry != null && entry.subcommands() != null && args.size() > 1) {
+      entry = entry.subcommands().find(args.get(1));
+    }
+    return entry == null ? null : entry.row();
+  }
+
   private static CommandException unknownCommand(Args args) {
     StringBuilder shown = new StringBuilder();
     for (int i = 1; i < args.size() && shown.length() < MAX_ECHOED_BYTES; i++) {

@@ -2,6 +2,7 @@ package io.redoubt.server.command;
 
 import static java.util.Objects.requireNonNull;
 
+import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a data command may see. For a write, all of it comes from the log. */
 public final class Context {
-  private static final Reply AWAITS_EVICTION =
+  public static final Reply AWAITS_EVICTION =
       new Reply.Failure(Reply.Code.TRYAGAIN, "Keys have to be evicted first");
 
   private static final Reply NOT_OWNED =
@@ -39,6 +40,7 @@ public final class Context {
   private final RandomGenerator random;
   private int database;
   private long scratchBytes;
+  private long overdraftBytes;
   private long roomWanted;
   private long roomTaken;
   private KeyRange keys = KeyRange.NONE;
@@ -168,6 +170,16 @@ public final class Context {
     return slots.get(keyspace.slotOf(key));
   }
 
+  /** Whether this is the only group. */
+  public boolean ownsAllSlots() {
+    return slots.nextClearBit(0) == Slots.COUNT;
+  }
+
+  /** Whether the running command is inside another. */
+  public boolean isInner() {
+    return inner;
+  }
+
   public int databaseNumber() {
     return database;
   }
@@ -213,17 +225,37 @@ public final class Context {
    * larger than its arguments, such as SETRANGE or COPY, calls this before it allocates.
    */
   public void reserve(long bytes) {
-    if (keyspace.footprint() + bytes <= limits.memoryBytes()) {
+    if (keyspace.footprint() + bytes <= limits.memoryBytes() + overdraftBytes) {
       roomTaken = Math.max(roomTaken, bytes);
       return;
     }
     // Room that could be made only by evicting the command's own keys would change its result.
     boolean canFit = bytes == 0 || bytes + footprintOfOwnKeys() <= limits.evictionTargetBytes();
-    if (!canFit || !keyspace.hasVictimFor(limits.policy())) {
+    if (!canFit || overdraftBytes > 0 || !keyspace.hasVictimFor(limits.policy())) {
       throw CommandException.outOfMemory();
     }
     roomWanted = Math.max(roomWanted, bytes);
     throw new NeedsEviction();
+  }
+
+  /**
+   * For a command that has begun to write, and so cannot be handed back. Until this is set to zero
+   * again, {@link #reserve} allows so much over the limit, and beyond that refuses with OOM.
+   */
+  public void allowOverdraft(long bytes) {
+    overdraftBytes = bytes;
+  }
+
+  /** Whether the group is over its limit, and its leader can evict keys. */
+  public boolean needsEviction() {
+    return keyspace.footprint() > limits.memoryBytes() && keyspace.hasVictimFor(limits.policy());
+  }
+
+  /** Gives back the working space taken so far, and returns how much that was. */
+  public long releaseScratch() {
+    long taken = Math.min(scratchBytes, limits.transitBytes());
+    scratchBytes = 0;
+    return taken;
   }
 
   /** As {@link #reserve}, for a lock or a waiter. Those who empty a full store may need them. */

@@ -7,6 +7,7 @@ import io.redoubt.server.command.key.KeyCommands;
 import io.redoubt.server.command.key.ObjectCommands;
 import io.redoubt.server.command.list.ListCommands;
 import io.redoubt.server.command.lock.LockCommands;
+import io.redoubt.server.command.script.ScriptCommands;
 import io.redoubt.server.command.set.SetCommands;
 import io.redoubt.server.command.sort.SortCommands;
 import io.redoubt.server.command.string.StringCommands;
@@ -29,6 +30,7 @@ public final class DataCommands {
                   KeyCommands.ROWS,
                   ObjectCommands.ROWS,
                   DatabaseCommands.ROWS,
+                  ScriptCommands.ROWS,
                   LockCommands.ROWS)
               .flatMap(List::stream)
               .toList());

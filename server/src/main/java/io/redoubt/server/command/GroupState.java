@@ -6,18 +6,24 @@ import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.lock.LockTable;
 import io.redoubt.server.lock.SteadyClock;
+import io.redoubt.server.script.ScriptStore;
 import io.redoubt.server.wait.Waiters;
 import java.util.Iterator;
 import java.util.function.Consumer;
 
 /** All of a group's replicated state that commands work on. The group's lock guards it. */
-public record GroupState(Keyspace keyspace, SteadyClock clock, Waiters waiters, LockTable locks) {
+public record GroupState(
+    Keyspace keyspace, SteadyClock clock, Waiters waiters, LockTable locks, ScriptStore scripts) {
   /** Nothing but the keys. All the rest counts toward their memory. */
   public static GroupState around(Keyspace keyspace) {
     SteadyClock clock = new SteadyClock();
     Waiters waiters = new Waiters(keyspace::chargeBesideKeys);
     return new GroupState(
-        keyspace, clock, waiters, new LockTable(clock, waiters, keyspace::chargeBesideKeys));
+        keyspace,
+        clock,
+        waiters,
+        new LockTable(clock, waiters, keyspace::chargeBesideKeys),
+        new ScriptStore(keyspace::charge));
   }
 
   /** Fixes all but the keys as they are now, for another thread to write out as parts. */
@@ -25,7 +31,7 @@ public record GroupState(Keyspace keyspace, SteadyClock clock, Waiters waiters, 
     Packer time = new Packer(40);
     clock.packInto(time);
     Consumer<Consumer<Bytes>> first = parts -> parts.accept(time.toBytes());
-    return first.andThen(waiters.capture()).andThen(locks.capture());
+    return first.andThen(waiters.capture()).andThen(locks.capture()).andThen(scripts.capture());
   }
 
   /** Fills a new instance from the parts that {@link #capture} gave. */
@@ -33,5 +39,6 @@ public record GroupState(Keyspace keyspace, SteadyClock clock, Waiters waiters, 
     clock.restore(new Unpacker(parts.next()));
     waiters.restore(parts);
     locks.restore(parts);
+    scripts.restore(parts);
   }
 }

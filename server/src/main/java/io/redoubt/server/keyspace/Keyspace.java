@@ -158,6 +158,11 @@ public final class Keyspace {
     return footprintBesideKeys;
   }
 
+  /** For state that has a bound of its own, and must not use up the room of locks. */
+  public void charge(long growth) {
+    footprint += growth;
+  }
+
   public void chargeBesideKeys(long growth) {
     footprint += growth;
     footprintBesideKeys += growth;

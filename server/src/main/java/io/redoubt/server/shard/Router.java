@@ -16,6 +16,7 @@ import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
+import io.redoubt.server.command.DataCommands;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.Gather;
 import io.redoubt.server.machine.GroupReport;
@@ -171,6 +172,11 @@ public final class Router implements Store {
     @Override
     protected Origin route() {
       return origins[group];
+    }
+
+    @Override
+    protected CompletableFuture<Reply> findScript(Args request) {
+      return gather(DataCommands.TABLE.lookup(request), 0, request);
     }
 
     @Override

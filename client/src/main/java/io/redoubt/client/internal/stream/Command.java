@@ -2,6 +2,7 @@ package io.redoubt.client.internal.stream;
 
 import io.redoubt.client.error.RedoubtException;
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
 import java.util.function.Function;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param slot where its first key lives, or {@link #ANY_NODE}
  * @param decoder reads a reply that is no error; it may run a user's code
  * @param refused turns the text of an error reply into what is thrown
+ * @param script the source, if the command is an EVALSHA
  */
 public record Command<R extends @Nullable Object>(
     String name,
@@ -21,7 +23,8 @@ public record Command<R extends @Nullable Object>(
     boolean writes,
     int slot,
     Function<Reply, R> decoder,
-    Function<String, RedoubtException> refused) {
+    Function<String, RedoubtException> refused,
+    @Nullable Bytes script) {
   /** No one group can run the command, so a node has to. */
   public static final int ANY_NODE = -1;
 

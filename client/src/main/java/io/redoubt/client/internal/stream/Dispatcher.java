@@ -1,5 +1,6 @@
 package io.redoubt.client.internal.stream;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.net.HostAndPort;
@@ -7,6 +8,8 @@ import io.redoubt.client.internal.routing.Members;
 import io.redoubt.client.internal.routing.Threads;
 import io.redoubt.proto.origin.Call;
 import io.redoubt.proto.origin.Origin;
+import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import java.time.Duration;
 import java.util.Set;
@@ -177,17 +180,24 @@ public final class Dispatcher {
 
   private final class SlotCall extends Call {
     private final int slot;
+    private final @Nullable Bytes script;
     private final Pending<?> pending;
 
     SlotCall(Command<?> command, Pending<?> pending, long leftNanos) {
       super(Dispatcher.this.database, command.args(), command.writes(), leftNanos);
       this.slot = command.slot();
+      this.script = command.script();
       this.pending = pending;
     }
 
     @Override
     protected Origin route() {
       return groups.originOf(slot);
+    }
+
+    @Override
+    protected CompletableFuture<Reply> findScript(Args request) {
+      return CompletableFuture.completedFuture(Reply.bulk(requireNonNull(script)));
     }
 
     @Override

@@ -1,4 +1,4 @@
-package io.redoubt.server.admin;
+package io.redoubt.server.command;
 
 import io.redoubt.proto.wire.Reply;
 import java.util.stream.Stream;
