@@ -5,6 +5,7 @@ import io.redoubt.server.command.Command;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.keyspace.Database;
 import io.redoubt.server.value.Decimals;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -27,10 +28,22 @@ final class CommandCosts {
 
   private static final Set<String> SCANS = Set.of("scan", "hscan", "sscan", "zscan");
 
+  /** These take far longer than a call whatever the data, or can with an extreme number. */
+  private static final Map<String, Integer> SURCHARGES =
+      Map.of(
+          "flushall", 50_000,
+          "flushdb", 5_000,
+          "randomkey", 2_000,
+          "incrbyfloat", 2_000,
+          "hincrbyfloat", 2_000);
+
   private CommandCosts() {}
 
   static long steps(Command command, Args args, Database db) {
-    long steps = CALL_STEPS + (long) ARGUMENT_STEPS * args.size();
+    long steps =
+        CALL_STEPS
+            + (long) ARGUMENT_STEPS * args.size()
+            + SURCHARGES.getOrDefault(command.name(), 0);
     if (command.is(Flag.FAST)) {
       return steps;
     }

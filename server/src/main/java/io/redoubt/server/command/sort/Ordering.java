@@ -45,8 +45,8 @@ final class Ordering {
     }
     Span window = options.window(source.size());
     if (source instanceof SetValue) {
-      // A set has no order to reverse, or to store.
-      return options.store == null
+      // A set has no order to reverse, to store, or to give to a script.
+      return options.store == null && !context.isInner()
           ? elements(context, source, window)
           : sorted(context, source, options, null, true);
     }
