@@ -7,27 +7,31 @@ import com.alipay.sofa.jraft.option.RaftOptions;
 import com.alipay.sofa.jraft.storage.LogStorage;
 import com.alipay.sofa.jraft.storage.RaftMetaStorage;
 import io.redoubt.raft.log.GroupLog;
-import io.redoubt.raft.transport.Transport;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How we set up a JRaft node. It also carries our transport to {@link TransportRpcClient}. */
+/**
+ * How we set up a JRaft node. It also carries the members and a timer to {@link
+ * TransportRpcClient}.
+ */
 final class GroupOptions extends NodeOptions {
   /** A silent leader is replaced after one to two and a half of these. */
   private static final int ELECTION_TIMEOUT_MILLIS = 500;
 
-  final Transport transport;
+  final Members members;
+  final ScheduledExecutorService timer;
 
   GroupOptions(
-      List<String> members,
+      Members members,
       Path snapshots,
       GroupLog log,
-      Transport transport,
+      ScheduledExecutorService timer,
       Consumer<Throwable> onFault) {
-    this.transport = transport;
-    setInitialConf(new Configuration(members.stream().map(PeerIds::of).toList()));
+    this.members = members;
+    this.timer = timer;
+    setInitialConf(new Configuration(members.ids().stream().map(PeerIds::of).toList()));
     setElectionTimeoutMs(ELECTION_TIMEOUT_MILLIS);
     setSnapshotUri(snapshots.toString());
     // Snapshots follow the size of the log, not a timer.

@@ -30,6 +30,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
   private final HostOptions host;
   private final GroupLog log;
   private final Members members;
+  private final ScheduledExecutorService timer;
   private final NodeImpl node;
   private final Leadership leadership;
   private final Intake intake;
@@ -48,6 +49,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
     this.host = host;
     this.log = log;
     this.members = members;
+    this.timer = timer;
     node = new NodeImpl(spec.name(), PeerIds.of(members.self()));
     leadership = new Leadership(node, log, timer, spec.onLeaderChange());
     intake = new Intake(node);
@@ -60,12 +62,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
   /** Loads the snapshot. Later entries are applied once a leader says that they are committed. */
   void start() throws IOException {
     GroupOptions options =
-        new GroupOptions(
-            spec.members(),
-            host.snapshots().resolve(spec.name()),
-            log,
-            members.transport(),
-            this::fault);
+        new GroupOptions(members, host.snapshots().resolve(spec.name()), log, timer, this::fault);
     options.setFsm(new Events());
     if (!node.init(options)) {
       throw new IOException(

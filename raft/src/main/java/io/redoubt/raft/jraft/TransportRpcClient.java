@@ -12,8 +12,10 @@ import com.alipay.sofa.jraft.rpc.RpcClient;
 import com.alipay.sofa.jraft.rpc.RpcRequests;
 import com.alipay.sofa.jraft.util.Endpoint;
 import com.google.protobuf.Message;
+import io.redoubt.raft.Threads;
 import io.redoubt.raft.transport.Callback;
 import io.redoubt.raft.transport.Frame;
+import io.redoubt.raft.transport.Traffic;
 import io.redoubt.raft.transport.Transport;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +28,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class TransportRpcClient implements RpcClient {
   private @Nullable Transport transport;
+  private @Nullable Appends appends;
 
   @Override
   public boolean init(RpcOptions options) {
-    transport = ((GroupOptions) options).transport;
+    GroupOptions group = (GroupOptions) options;
+    transport = group.members.transport();
+    appends =
+        new Appends(
+            group.members.others(),
+            this::send,
+            task -> Threads.after(Appends.DELAY_MILLIS, group.timer, task));
     return true;
   }
 
@@ -46,8 +55,19 @@ final class TransportRpcClient implements RpcClient {
       throw new RemotingException("only a leader confirms reads");
     }
     Message message = (Message) request;
+    String peer = PeerIds.nodeOf(endpoint);
+    Appends.Outcome outcome = (response, failure) -> complete(callback, response, failure);
+    if (Messages.trafficOf(message) == Traffic.ENTRIES) {
+      requireNonNull(appends)
+          .send(peer, (RpcRequests.AppendEntriesRequest) message, timeoutMillis, outcome);
+    } else {
+      send(peer, message, timeoutMillis, outcome);
+    }
+  }
+
+  private void send(String peer, Message message, long timeoutMillis, Appends.Outcome outcome) {
     requireNonNull(transport)
-        .peer(PeerIds.nodeOf(endpoint))
+        .peer(peer)
         .call(
             Messages.trafficOf(message),
             Messages.toFrame(message),
@@ -55,15 +75,13 @@ final class TransportRpcClient implements RpcClient {
             new Callback() {
               @Override
               public void answered(Frame response) {
-                complete(callback, Messages.toMessage(response), null);
+                outcome.accept(Messages.toMessage(response), null);
               }
 
               @Override
               public void failed(boolean timedOut) {
-                complete(
-                    callback,
-                    null,
-                    timedOut ? new InvokeTimeoutException() : new RemotingException("down"));
+                outcome.accept(
+                    null, timedOut ? new InvokeTimeoutException() : new RemotingException("down"));
               }
             });
   }
