@@ -27,8 +27,10 @@ record Method(
   /** A system that has just started gains in fits and starts, which shorter steps would miss. */
   private static final Duration COLD_STEP = Duration.ofSeconds(2);
 
-  /** A rate has levelled off when this many steps in a row beat the best by less than the gain. */
-  private static final int LEVEL_STEPS = 3;
+  /**
+ * A rate has levelled off when this many steps in a row beat the best by less than the gain. A JVM
+ * that shares its cores can stand still for ten seconds while it compiles.
+ */ private static final int LEVEL_STEPS = 6;
 
   private static final double LEVEL_GAIN = 1.03;
 

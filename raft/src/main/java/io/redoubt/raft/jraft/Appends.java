@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * and takes its place. Any thread may call this class.
  */
 final class Appends {
-  static final long DELAY_MILLIS = 4;
+  static final long DELAY_MILLIS = 5;
 
   /** Beyond this size, a message costs little more than its bytes. */
   private static final int MAX_HELD_BYTES = 256 << 10;

@@ -1,5 +1,7 @@
 package io.redoubt.raft.jraft;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.error.RaftError;
@@ -20,9 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class Intake {
   private static final long MAX_BACKLOG_BYTES = 16 << 20;
 
-  private final NodeImpl node;
+  private static final long COMMIT_INTERVAL_NANOS = MILLISECONDS.toNanos(2);
+
+private final NodeImpl node;
   private final Deque<Received> unapplied = new ArrayDeque<>();
   private long unappliedBytes;
+private long lastCommitNanos = System.nanoTime() - COMMIT_INTERVAL_NANOS;
 
   private record Received(long lastIndex, int bytes) {}
 
@@ -35,8 +40,17 @@ final class Intake {
       done.run(new Status(RaftError.EBUSY, "The follower has much to apply."));
       return null;
     }
-    return node.handleAppendEntriesRequest(request, done);
-  }
+    return node.handleAppendEntriesRequest(request.getEntriesCount() > 0 ? paced(request) : request, done); }
+
+/**
+ * Waking the apply thread for each entry would delay the answer that the leader waits for. So in a
+ * run of entries, news of commits is taken only every few milliseconds. JRaft ignores a lower index.
+ */
+private synchronized RpcRequests.AppendEntriesRequest paced(RpcRequests.AppendEntriesRequest request) {
+long now = System.nanoTime();
+if (now - lastCommitNanos < COMMIT_INTERVAL_NANOS) { return request.toBuilder().setCommittedIndex(0).build(); }
+lastCommitNanos = now;
+return request; }
 
   private synchronized boolean admit(RpcRequests.AppendEntriesRequest request) {
     long applied = node.getLastAppliedLogIndex();

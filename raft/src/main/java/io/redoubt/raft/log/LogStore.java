@@ -17,6 +17,7 @@ import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
@@ -34,13 +35,17 @@ import org.rocksdb.WriteOptions;
 public final class LogStore implements AutoCloseable {
   private static final long MARK_INTERVAL_NANOS = MILLISECONDS.toNanos(100);
 
+  private static final int WRITE_AHEAD_BYTES = 12 << 20;
+
+  /** No group has this key, since theirs start with a name. */
+  private static final byte[] PRIMER_KEY = {0};
+
   private final DBOptions dbOptions =
       new DBOptions()
           // A write-ahead file that is reused does not grow, which halves the cost of an fsync.
           .setRecycleLogFileNum(8)
           .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery)
-          // Reuse begins only once this much has been written.
-          .setMaxTotalWalSize(12 << 20)
+          .setMaxTotalWalSize(WRITE_AHEAD_BYTES)
           .setAllowConcurrentMemtableWrite(false)
           .setEnableWriteThreadAdaptiveYield(false)
           .setAvoidUnnecessaryBlockingIO(true)
@@ -103,6 +108,29 @@ public final class LogStore implements AutoCloseable {
     if (db.getLatestSequenceNumber() < mark.sequence()) {
       close();
       throw new IOException("it has lost writes that were synced");
+    }
+    prime();
+  }
+
+  /**
+   * Makes the two write-ahead files that will take turns. Small entries would otherwise spend hours
+   * in files that still grow. RocksDB reuses only files that it has filled since it was opened.
+   */
+  private void prime() throws IOException {
+    byte[] filler = new byte[WRITE_AHEAD_BYTES];
+    try (FlushOptions wait = new FlushOptions().setWaitForFlush(true)) {
+      for (int file = 0; file < 2; file++) {
+        write(
+            batch -> {
+              batch.putLogData(filler);
+              batch.delete(PRIMER_KEY);
+            });
+        db.flush(wait);
+      }
+    } catch (RocksDBException e) {
+      throw new IOException(e.getMessage(), e);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     }
   }
 
