@@ -24,10 +24,10 @@ final class Intake {
 
   private static final long COMMIT_INTERVAL_NANOS = MILLISECONDS.toNanos(2);
 
-private final NodeImpl node;
+  private final NodeImpl node;
   private final Deque<Received> unapplied = new ArrayDeque<>();
   private long unappliedBytes;
-private long lastCommitNanos = System.nanoTime() - COMMIT_INTERVAL_NANOS;
+  private long lastCommitNanos = System.nanoTime() - COMMIT_INTERVAL_NANOS;
 
   private record Received(long lastIndex, int bytes) {}
 
@@ -40,17 +40,24 @@ private long lastCommitNanos = System.nanoTime() - COMMIT_INTERVAL_NANOS;
       done.run(new Status(RaftError.EBUSY, "The follower has much to apply."));
       return null;
     }
-    return node.handleAppendEntriesRequest(request.getEntriesCount() > 0 ? paced(request) : request, done); }
+    return node.handleAppendEntriesRequest(
+        request.getEntriesCount() > 0 ? paced(request) : request, done);
+  }
 
-/**
- * Waking the apply thread for each entry would delay the answer that the leader waits for. So in a
- * run of entries, news of commits is taken only every few milliseconds. JRaft ignores a lower index.
- */
-private synchronized RpcRequests.AppendEntriesRequest paced(RpcRequests.AppendEntriesRequest request) {
-long now = System.nanoTime();
-if (now - lastCommitNanos < COMMIT_INTERVAL_NANOS) { return request.toBuilder().setCommittedIndex(0).build(); }
-lastCommitNanos = now;
-return request; }
+  /**
+   * Waking the apply thread for each entry would delay the answer that the leader waits for. So in
+   * a run of entries, news of commits is taken only every few milliseconds. JRaft ignores a lower
+   * index.
+   */
+  private synchronized RpcRequests.AppendEntriesRequest paced(
+      RpcRequests.AppendEntriesRequest request) {
+    long now = System.nanoTime();
+    if (now - lastCommitNanos < COMMIT_INTERVAL_NANOS) {
+      return request.toBuilder().setCommittedIndex(0).build();
+    }
+    lastCommitNanos = now;
+    return request;
+  }
 
   private synchronized boolean admit(RpcRequests.AppendEntriesRequest request) {
     long applied = node.getLastAppliedLogIndex();

@@ -6,7 +6,6 @@ import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.core.StateMachineAdapter;
 import com.alipay.sofa.jraft.entity.LeaderChangeContext;
-import com.alipay.sofa.jraft.entity.Task;
 import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.error.RaftException;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotReader;
@@ -19,7 +18,6 @@ import io.redoubt.raft.RaftGroup;
 import io.redoubt.raft.lease.Reign;
 import io.redoubt.raft.log.GroupLog;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
@@ -32,6 +30,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
   private final Members members;
   private final ScheduledExecutorService timer;
   private final NodeImpl node;
+  private final Appender appender;
   private final Leadership leadership;
   private final Intake intake;
   private final Elections elections;
@@ -52,6 +51,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
     this.timer = timer;
     node = new NodeImpl(spec.name(), PeerIds.of(members.self()));
     leadership = new Leadership(node, log, timer, spec.onLeaderChange());
+    appender = new Appender(node);
     intake = new Intake(node);
     elections = new Elections(node, log, members, timer);
     handovers = new Handovers(node, members);
@@ -107,11 +107,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
       proposal.refused();
       return;
     }
-    try {
-      node.apply(new Task(ByteBuffer.wrap(entry), new Pending(proposal), term));
-    } catch (IllegalStateException shuttingDown) {
-      // JRaft has also told the closure.
-    }
+    appender.append(entry, term, new Pending(proposal));
   }
 
   @Override
@@ -175,11 +171,7 @@ final class JRaftGroup<R> implements RaftGroup<R> {
           status.getRaftError() == RaftError.EBUSY
               || (status.getRaftError() == RaftError.EPERM
                   && (text.equals("Is not leader.") || text.startsWith("expected_term=")));
-      if (neverAppended) {
-        proposal.refused();
-      } else {
-        proposal.lost();
-      }
+      JRaftRuntime.WORKERS.executeElsewhere(neverAppended ? proposal::refused : proposal::lost);
     }
   }
 

@@ -27,28 +27,40 @@ final class JRaftRuntime {
     System.setProperty("jraft.rpc.closure.threadpool.size.min", "1");
   }
 
+  /** Set while a thread is in {@link Appender}. */
+  static final ThreadLocal<Boolean> APPENDING = ThreadLocal.withInitial(() -> false);
+
   /** Never rejects. JRaft's own pool does when full, which loses a replicator's wake-up. */
-  static final ThreadPoolExecutor WORKERS =
-      new ThreadPoolExecutor(
+  static final Workers WORKERS = new Workers();
+
+  static final class Workers extends ThreadPoolExecutor {
+    private Workers() {
+      super(
           0,
           Integer.MAX_VALUE,
           60,
           SECONDS,
           new SynchronousQueue<>(),
-          Threads.named("raft-worker")) {
-        /**
-         * JRaft's appending thread only ever submits replicators' wake-ups and refusals. Neither
-         * blocks on our transport, so it runs them itself, which saves two hand-offs an entry.
-         */
-        @Override
-        public void execute(Runnable task) {
-          if (Thread.currentThread().getName().startsWith("JRaft-NodeImpl-Disruptor")) {
-            task.run();
-          } else {
-            super.execute(task);
-          }
-        }
-      };
+          Threads.named("raft-worker"));
+    }
+
+    /**
+     * A thread that appends only ever submits replicators' wake-ups and refusals. Neither blocks on
+     * our transport, so it runs them itself, which saves two hand-offs an entry.
+     */
+    @Override
+    public void execute(Runnable task) {
+      if (APPENDING.get()) {
+        task.run();
+      } else {
+        super.execute(task);
+      }
+    }
+
+    void executeElsewhere(Runnable task) {
+      super.execute(task);
+    }
+  }
 
   private static final Set<String> GROUPS = ConcurrentHashMap.newKeySet();
 
