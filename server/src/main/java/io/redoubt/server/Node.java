@@ -175,6 +175,8 @@ public final class Node implements AutoCloseable {
 
   @Override
   public void close() {
+    grpc.setServing(false);
+    member.resign();
     try {
       closer.close();
       LOG.info("Node {} has stopped", config.id());

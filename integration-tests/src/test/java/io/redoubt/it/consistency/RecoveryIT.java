@@ -86,6 +86,27 @@ class RecoveryIT {
   }
 
   @Test
+  void aRollingRestartHandsGroupsOverAndClientsOfOtherNodesSeeNoError() {
+    for (ClusterNode node : cluster.nodes()) {
+      AtomicBoolean done = new AtomicBoolean();
+      ClusterNode other = cluster.nodesOtherThan(node).get(0);
+      assertThat(other.call("FLUSHALL")).isEqualTo(Resp.OK);
+      List<Counter> counters =
+          IntStream.range(0, 3).mapToObj(group -> new Counter(other, group, done)).toList();
+      counters.forEach(Counter::awaitProgress);
+
+      assertThat(node.stop()).isEqualTo(143);
+
+      assertThat(other.status().orElseThrow().getReplicasList())
+          .noneMatch(replica -> replica.getLeader().equals(node.id()));
+      restart(node);
+      counters.forEach(Counter::awaitProgress);
+      done.set(true);
+      counters.forEach(Counter::assertExact);
+    }
+  }
+
+  @Test
   void stalledFollowerKeepsAKeyThatWasPersistedBeforeItsDeadline() {
     ClusterNode follower = cluster.leaderOf(0);
     ClusterNode other = cluster.leaderOf(1);

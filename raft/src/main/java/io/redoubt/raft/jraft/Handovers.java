@@ -5,12 +5,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.alipay.sofa.jraft.Node;
 import io.redoubt.raft.transport.Peer;
 import io.redoubt.raft.transport.PeerReport;
+import java.util.Comparator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Moves leadership to the group's preferred member once that is healthy, which keeps leaders spread
- * over the nodes, and away from a node whose clock is off. The timer's thread only.
+ * over the nodes, and away from a node whose clock is off. The timer's thread checks; any may
+ * resign.
  */
 final class Handovers {
   private static final Logger LOG = LoggerFactory.getLogger(Handovers.class);
@@ -59,11 +61,36 @@ final class Handovers {
     }
   }
 
+  /**
+   * For a node that is about to stop. Call it until it returns true, which means that it is done.
+   */
+  boolean resign(long appliedIndex) {
+    String leader = PeerIds.nodeOf(node.getLeaderId());
+    if (!members.isMajorityUp() || members.others().isEmpty()) {
+      return true;
+    }
+    if (node.isLeader()) {
+      // Reports are up to a second old, so the furthest is the best guess. JRaft lets it catch up.
+      members.others().stream()
+          .filter(id -> members.peer(id).isUp() && Members.agreesWithClock(members.peer(id)))
+          .max(
+              Comparator.comparingLong(
+                  id -> Math.min(appliedIndex, reportedIndex(members.peer(id)))))
+          .ifPresent(id -> node.transferLeadershipTo(PeerIds.of(id)));
+    }
+    return members.others().contains(leader);
+  }
+
+  private long reportedIndex(Peer peer) {
+    PeerReport report = peer.report();
+    return report == null ? -1 : report.appliedIndexes().getOrDefault(node.getGroupId(), -1L);
+  }
+
   private boolean isHealthy(Peer peer, long caughtUpIndex) {
     PeerReport report = peer.report();
     return report != null
         && peer.upMillis() >= SETTLE_MILLIS
         && System.nanoTime() - report.atNanos() < FRESH_NANOS
-        && report.appliedIndexes().getOrDefault(node.getGroupId(), -1L) >= caughtUpIndex;
+        && reportedIndex(peer) >= caughtUpIndex;
   }
 }

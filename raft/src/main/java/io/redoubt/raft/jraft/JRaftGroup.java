@@ -87,6 +87,11 @@ final class JRaftGroup<R> implements RaftGroup<R> {
     return appliedIndex;
   }
 
+  /** Whether another node leads now, or none can. */
+  boolean resign() {
+    return handovers.resign(appliedIndex);
+  }
+
   void checkLeaderPlacement() {
     handovers.check(appliedIndex);
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.alipay.sofa.jraft.NodeManager;
 import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.redoubt.raft.GroupSpec;
 import io.redoubt.raft.HostOptions;
 import io.redoubt.raft.RaftGroup;
@@ -13,6 +14,7 @@ import io.redoubt.raft.transport.Frame;
 import io.redoubt.raft.transport.PeerNetwork;
 import io.redoubt.raft.transport.Transport;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,6 +33,9 @@ import java.util.function.Function;
 public final class RaftHost implements AutoCloseable {
   private static final long PLACEMENT_CHECK_MILLIS = 700;
 
+  private static final Duration RESIGN_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration RESIGN_PAUSE = Duration.ofMillis(10);
+
   private final String self;
   private final HostOptions options;
   private final LogStore logs;
@@ -40,6 +45,7 @@ public final class RaftHost implements AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.named("raft-timer"));
   private volatile boolean started;
+  private volatile boolean leaving;
 
   /**
    * Creates a host with no groups. The caller closes the network before it, and the logs after.
@@ -103,6 +109,26 @@ public final class RaftHost implements AutoCloseable {
         () -> groups.values().forEach(JRaftGroup::checkLeaderPlacement));
   }
 
+  /**
+   * Hands every group that this node leads to another, and waits briefly until they have taken
+   * over.
+   */
+  public void resign() {
+    leaving = true;
+    long start = System.nanoTime();
+    while (!resignAll() && System.nanoTime() - start < RESIGN_PATIENCE.toNanos()) {
+      Uninterruptibles.sleepUninterruptibly(RESIGN_PAUSE);
+    }
+  }
+
+  private boolean resignAll() {
+    boolean done = true;
+    for (JRaftGroup<?> group : groups.values()) {
+      done &= group.resign();
+    }
+    return done;
+  }
+
   /** Stops the replicas. Those that lead first ask a follower to take over. */
   @Override
   public void close() {
@@ -129,7 +155,10 @@ public final class RaftHost implements AutoCloseable {
     @Override
     public Map<String, Long> appliedIndexes() {
       Map<String, Long> indexes = new HashMap<>();
-      groups.forEach((name, group) -> indexes.put(name, group.appliedIndex()));
+      // A node that reports nothing is handed no group.
+      if (!leaving) {
+        groups.forEach((name, group) -> indexes.put(name, group.appliedIndex()));
+      }
       return indexes;
     }
 

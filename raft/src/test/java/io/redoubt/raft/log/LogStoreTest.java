@@ -90,24 +90,28 @@ class LogStoreTest {
   }
 
   @Test
-  void truncationGivesTheDiskSpaceBack() {
+  void truncationGivesTheDiskSpaceBack() throws IOException {
     byte[] megabyte = new byte[1 << 20];
     new Random(1).nextBytes(megabyte);
     for (long index = 1; index <= 120; index++) {
       log.append(List.of(new GroupLog.Entry(index, megabyte, false)));
     }
+    // Reopening writes out all of those, so the entry that stays shares a file with none of them.
+    store.close();
+    open();
+    log.append(List.of(new GroupLog.Entry(121, megabyte, false)));
     await()
         .ignoreExceptions()
         .untilAsserted(
             () -> {
-              log.dropBefore(118);
+              log.dropBefore(121);
               long bytes = 0;
               for (Path file : Disk.list(directory)) {
                 bytes += file.toString().endsWith(".sst") ? Files.size(file) : 0;
               }
-              assertThat(bytes).isLessThan(20 << 20);
+              assertThat(bytes).isLessThan(2 << 20);
             });
-    assertThat(log.read(118)).isEqualTo(megabyte);
+    assertThat(log.read(121)).isEqualTo(megabyte);
   }
 
   @Test

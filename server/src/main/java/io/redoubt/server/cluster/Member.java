@@ -53,6 +53,7 @@ public final class Member implements AutoCloseable {
   private final Map<String, ManagedChannel> channels = new ConcurrentHashMap<>();
   private final SortedMap<Integer, Shard> shards = new TreeMap<>();
   private final String clusterId;
+  private final RaftHost host;
   private final MapCache cache;
   private final MetaClient metaClient;
   private final Router router;
@@ -91,7 +92,7 @@ public final class Member implements AutoCloseable {
     long snapshotLogBytes = Math.min(options.snapshotLogBytes(), affordableLogBytes);
     HostOptions hostOptions =
         new HostOptions(directory.snapshots(), snapshotLogBytes, options.leaseReads(), onFault);
-    RaftHost host = new RaftHost(hostOptions, logs, network, clusterId, peers, this::addressOf);
+    host = new RaftHost(hostOptions, logs, network, clusterId, peers, this::addressOf);
     MetaGroup meta = new MetaGroup(host, members, first, cache::offer);
     for (int group : hostedGroups(first.getMap())) {
       Shard shard =
@@ -249,6 +250,11 @@ public final class Member implements AutoCloseable {
         LOG.info("Waiting for every group to have a leader");
       }
     }
+  }
+
+  /** Hands over the groups that this node leads. It goes on serving, by forwarding. */
+  public void resign() {
+    host.resign();
   }
 
   @Override

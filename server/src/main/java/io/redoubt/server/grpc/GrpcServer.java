@@ -1,6 +1,7 @@
 package io.redoubt.server.grpc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.grpc.Metadata;
 import io.grpc.Server;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The clients' gRPC port, with health and reflection. Only health works without the password. */
 public final class GrpcServer implements AutoCloseable {
   private static final int MAX_MESSAGE_BYTES = 4 << 20;
+  private static final long DRAIN_MILLIS = 500;
   private static final int MAX_CALLS_PER_CONNECTION = 256;
 
   private final EventLoops loops = new EventLoops("grpc", EventLoops.defaultThreads());
@@ -71,6 +73,13 @@ public final class GrpcServer implements AutoCloseable {
 
   @Override
   public void close() {
+    try {
+      // Calls of one command get their answers. Streams never end by themselves, and are
+      // repeatable.
+      server.shutdown().awaitTermination(DRAIN_MILLIS, MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     server.shutdownNow();
     loops.close();
   }

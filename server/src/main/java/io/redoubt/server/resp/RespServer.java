@@ -1,6 +1,8 @@
 package io.redoubt.server.resp;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -38,6 +40,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RespServer implements AutoCloseable {
   private static final long MAX_BULK_BYTES = 512L << 20;
+
+  private static final long DRAIN_NANOS = SECONDS.toNanos(2);
 
   private final RespOptions options;
   private final BufferBudget budget;
@@ -119,10 +123,17 @@ public final class RespServer implements AutoCloseable {
     return clients.statistics(budget.reservedBytes());
   }
 
-  /** Frees the port and disconnects every client. Not to be called from an event loop. */
+  /**
+   * Frees the port, gives the commands that have started a moment to be answered, and disconnects
+   * every client. Not to be called from an event loop.
+   */
   @Override
   public void close() {
     listener.close().awaitUninterruptibly();
+    long deadline = System.nanoTime() + DRAIN_NANOS;
+    for (ChannelFuture closed : clients.sessions().stream().map(Session::drain).toList()) {
+      closed.awaitUninterruptibly(deadline - System.nanoTime(), NANOSECONDS);
+    }
     clients.sessions().forEach(Session::kill);
   }
 

@@ -2,6 +2,8 @@ package io.redoubt.server.resp;
 
 import com.google.common.base.CharMatcher;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.util.NetUtil;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.command.CommandException;
@@ -83,6 +85,13 @@ final class Session {
 
   boolean isEnding() {
     return ending;
+  }
+
+  /** Ends the session as if the client had hung up, but from any thread. */
+  ChannelFuture drain() {
+    end();
+    channel.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);
+    return channel.closeFuture();
   }
 
   /** Closes the connection now. Any thread may call this. */

@@ -22,9 +22,9 @@ final class Channels {
   private static final int CONNECT_TIMEOUT_MILLIS = 5000;
 
   /** A fixed window. gRPC's automatic one costs a ping for nearly every small message. */
-private static final int WINDOW_BYTES = 4 << 20;
+  private static final int WINDOW_BYTES = 4 << 20;
 
-private final Threads threads;
+  private final Threads threads;
   private final @Nullable String password;
   private final Map<HostAndPort, ManagedChannel> open = new HashMap<>();
 
@@ -53,7 +53,8 @@ private final Threads threads;
             .eventLoopGroup(threads.io())
             .channelType(NioSocketChannel.class)
             .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
-            .flowControlWindow(WINDOW_BYTES).directExecutor()
+            .flowControlWindow(WINDOW_BYTES)
+            .directExecutor()
             .offloadExecutor(threads.workers())
             .keepAliveTime(KEEPALIVE_SECONDS, SECONDS)
             .keepAliveTimeout(KEEPALIVE_SECONDS, SECONDS)
