@@ -66,8 +66,8 @@ public final class HeldLock implements AutoCloseable {
 
   /**
    * The store's commands, each applied only if this lock is still held at that instant. Otherwise
-   * it throws {@link LockLostException}. The keys must lie in the lock's group; a {@code {tag}}
-   * that they share with its name makes sure of it.
+   * it throws {@link io.redoubt.client.error.LockLostException}. The keys must lie in the lock's
+   * group; a {@code {tag}} that they share with its name makes sure of it.
    *
    * @throws UnsupportedOperationException for a Redlock, or several locks: see {@link #fencedBy}
    */

@@ -135,6 +135,7 @@ public final class Node implements AutoCloseable {
                     .setGrpcAddress(address(peerAddress.getHost(), config.grpcPort())))
             .setPeerAddress(peerAddress.toString())
             .setHeapBytes(Runtime.getRuntime().maxMemory());
+    config.advertised().addTo(profile.getMemberBuilder());
     try {
       profile.putAllSettings(Settings.parse(config.settings()));
     } catch (CommandException e) {

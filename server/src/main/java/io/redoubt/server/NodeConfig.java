@@ -28,6 +28,7 @@ public record NodeConfig(
     int respPort,
     int grpcPort,
     int peerPort,
+    Advertised advertised,
     Map<String, HostAndPort> peers,
     int groups,
     int replicas,

@@ -87,13 +87,13 @@ public final class PeerNetwork implements AutoCloseable {
   public ManagedChannel dial(String clusterId, String peer, HostAndPort address, EventLoops loops) {
     Metadata headers = new Metadata();
     headers.put(PROOF, proof(clusterId, peer));
-    return loops
-        .channel(address)
-        .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
-        .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-        .keepAliveTime(10, SECONDS)
-        .keepAliveTimeout(10, SECONDS)
-        .build();
+    return Redial.build(
+        loops
+            .channel(address)
+            .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
+            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+            .keepAliveTime(10, SECONDS)
+            .keepAliveTimeout(10, SECONDS));
   }
 
   private byte[] proof(String clusterId, String receiver) {

@@ -27,6 +27,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    NameCache.shorten();
     System.exit(commandLine().execute(args));
   }
 

@@ -3,6 +3,7 @@ package io.redoubt.server.cli;
 import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import io.redoubt.server.Advertised;
 import io.redoubt.server.NodeConfig;
 import io.redoubt.server.cluster.StartupException;
 import java.net.InetAddress;
@@ -62,6 +63,21 @@ final class ServerOptions {
       description =
           "Where to listen (default: 127.0.0.1). Any address but loopback needs --requirepass and --cluster-secret.")
   InetAddress bind = InetAddresses.forString(LOOPBACK);
+
+  @Option(
+      names = "--advertise-resp",
+      paramLabel = "HOST:PORT",
+      converter = Values.Address.class,
+      description =
+          "Where cluster mode sends Redis clients (default: this node's host in --peers).")
+  @Nullable HostAndPort advertisedResp;
+
+  @Option(
+      names = "--advertise-grpc",
+      paramLabel = "HOST:PORT",
+      converter = Values.Address.class,
+      description = "A second gRPC address, for clients outside the nodes' network.")
+  @Nullable HostAndPort advertisedGrpc;
 
   @Option(
       names = "--peers",
@@ -186,6 +202,7 @@ final class ServerOptions {
         port,
         grpc,
         peer,
+        new Advertised(advertisedResp, advertisedGrpc),
         peers.byId(),
         groups,
         replicas,

@@ -206,7 +206,7 @@ public final class Member implements AutoCloseable {
     state.putProfiles(id, profile);
     state.getMapBuilder().getMembersBuilderList().stream()
         .filter(member -> member.getId().equals(id))
-        .forEach(member -> member.mergeFrom(profile.getMember()));
+        .forEach(member -> member.clear().mergeFrom(profile.getMember()));
   }
 
   /** The operator's word comes first, as the map cannot change while no peers are connected. */

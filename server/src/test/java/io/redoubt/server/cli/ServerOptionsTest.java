@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.net.HostAndPort;
+import io.redoubt.server.Advertised;
 import io.redoubt.server.NodeConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,6 +56,7 @@ class ServerOptionsTest {
                 10,
                 11,
                 12,
+                new Advertised(null, null),
                 peers,
                 5,
                 2,
@@ -65,6 +67,12 @@ class ServerOptionsTest {
                 Duration.ofMillis(500),
                 2048,
                 9));
+  }
+
+  @Test
+  void advertisedAddressesMayHaveOtherPorts() {
+    assertThat(parse("--advertise-resp a:1", Map.of("REDOUBT_ADVERTISE_GRPC", "b:2")).advertised())
+        .isEqualTo(new Advertised(HostAndPort.fromParts("a", 1), HostAndPort.fromParts("b", 2)));
   }
 
   @Test

@@ -15,21 +15,14 @@ import io.redoubt.proto.v1.GetClusterMapResponse;
 import io.redoubt.proto.v1.StoreGrpc;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Knows how to reach each member of the cluster. I/O thread only, except for {@link #connect}.
- *
- * <p>A member that answers at a seed address is reached there, whatever address it advertises, so
- * that tunnels and mapped ports work.
- */
+/** Knows how to reach each member of the cluster. I/O thread only, except for {@link #connect}. */
 public final class Members {
   private static final long REFRESH_PAUSE_NANOS = SECONDS.toNanos(1);
 
@@ -38,9 +31,8 @@ public final class Members {
   private final Set<HostAndPort> seeds;
   private final boolean hasPassword;
   private final Duration timeout;
-  private final Map<String, HostAndPort> seedOfMember = new HashMap<>();
-  private final Map<String, HostAndPort> advertised = new HashMap<>();
-  private @Nullable ClusterMap map;
+  private final AddressBook book;
+  private final Set<HostAndPort> asked = new HashSet<>();
   private CompletableFuture<ManagedChannel> survey = new CompletableFuture<>();
   private long surveyedNanos;
   private boolean closed;
@@ -50,6 +42,7 @@ public final class Members {
     this.threads = threads;
     this.channels = new Channels(threads, password);
     this.seeds = seeds;
+    this.book = new AddressBook(seeds);
     this.hasPassword = password != null;
     this.timeout = timeout;
   }
@@ -59,7 +52,7 @@ public final class Members {
     try {
       return CompletableFuture.completedFuture(this)
           .thenComposeAsync(Members::survey, threads.io())
-          .thenApply(node -> requireNonNull(map))
+          .thenApply(node -> requireNonNull(book.map()))
           .get();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -90,9 +83,9 @@ public final class Members {
         : status.getCode() + ": " + status.getDescription();
   }
 
-  /** Null if the member has no known address, or the client is closed. */
+  /** Null if the member has not answered at any address, or the client is closed. */
   public @Nullable ManagedChannel channelTo(String member) {
-    HostAndPort address = seedOfMember.getOrDefault(member, advertised.get(member));
+    HostAndPort address = book.addressOf(member);
     return address == null || closed ? null : channels.to(address);
   }
 
@@ -119,17 +112,16 @@ public final class Members {
   /** Asks all addresses at once, so that a frozen node delays nothing. The first answer wins. */
   private CompletableFuture<ManagedChannel> survey() {
     CompletableFuture<ManagedChannel> first = new CompletableFuture<>();
-    Set<HostAndPort> addresses = closed ? Set.of() : addresses();
+    Set<HostAndPort> addresses = closed ? Set.of() : book.worthAsking();
+    asked.clear();
+    asked.addAll(addresses);
     List<Throwable> failures = new ArrayList<>();
     for (HostAndPort address : addresses) {
-      ManagedChannel channel = channels.to(address);
       var unused =
-          ask(channel)
+          probe(address)
               .whenComplete(
-                  (response, failure) -> {
-                    seedOfMember.values().remove(address);
+                  (channel, failure) -> {
                     if (failure == null) {
-                      learn(address, response);
                       first.complete(channel);
                     } else {
                       failures.add(failure);
@@ -144,6 +136,46 @@ public final class Members {
     return first;
   }
 
+  /** Finds out who is at an address. It fails unless that is a member of this cluster. */
+  private CompletableFuture<ManagedChannel> probe(HostAndPort address) {
+    ManagedChannel channel = channels.to(address);
+    CompletableFuture<ManagedChannel> member = new CompletableFuture<>();
+    var unused =
+        ask(channel)
+            .whenComplete(
+                (response, failure) -> {
+                  if (failure != null) {
+                    book.failed(address);
+                    member.completeExceptionally(failure);
+                  } else if (book.answered(address, response)) {
+                    member.complete(channel);
+                  } else {
+                    member.completeExceptionally(
+                        Status.UNAVAILABLE
+                            .withDescription(address + " is in another cluster")
+                            .asException());
+                  }
+                  if (book.mayHaveMoved(address)) {
+                    channel.enterIdle(); // The next call looks the name up again.
+                  }
+                  followUp();
+                });
+    return member;
+  }
+
+  /** An answer or a failure may bring up addresses, which need not wait for the next survey. */
+  private void followUp() {
+    if (closed) {
+      return;
+    }
+    channels.keepOnly(book.all());
+    for (HostAndPort address : book.worthAsking()) {
+      if (asked.add(address)) {
+        var unused = probe(address);
+      }
+    }
+  }
+
   private CompletableFuture<GetClusterMapResponse> ask(ManagedChannel channel) {
     channel.resetConnectBackoff();
     Unary<GetClusterMapResponse> response = new Unary<>();
@@ -152,27 +184,6 @@ public final class Members {
         .withDeadlineAfter(timeout.toNanos(), NANOSECONDS)
         .getClusterMap(GetClusterMapRequest.getDefaultInstance(), response);
     return response;
-  }
-
-  private void learn(HostAndPort address, GetClusterMapResponse response) {
-    ClusterMap offered = response.getMap();
-    if (map == null || offered.getVersion() > map.getVersion()) {
-      map = offered;
-      advertised.clear();
-      offered.getMembersList().stream()
-          .filter(member -> !member.getGrpcAddress().isEmpty())
-          .forEach(it -> advertised.put(it.getId(), HostAndPort.fromString(it.getGrpcAddress())));
-      channels.keepOnly(addresses());
-    }
-    if (seeds.contains(address)) {
-      seedOfMember.put(response.getAnsweredBy(), address);
-    }
-  }
-
-  private Set<HostAndPort> addresses() {
-    Set<HostAndPort> addresses = new HashSet<>(seeds);
-    addresses.addAll(advertised.values());
-    return addresses;
   }
 
   private static Throwable mostTelling(List<Throwable> failures) {
