@@ -13,6 +13,7 @@ import io.redoubt.proto.wire.Bytes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -25,6 +26,14 @@ public final class Redlock implements AutoCloseable {
 
   private final List<Voter> voters;
   private final List<Connector> connectors;
+
+  /** A record, so that voters on one client are equal. */
+  private record Connected(Site site) implements Supplier<Optional<Site>> {
+    @Override
+    public Optional<Site> get() {
+      return Optional.of(site);
+    }
+  }
 
   private Redlock(List<Voter> voters, List<Connector> connectors) {
     this.voters = voters;
@@ -88,8 +97,7 @@ public final class Redlock implements AutoCloseable {
   }
 
   private static Voter voter(Redoubt store, String prefix) {
-    Optional<Site> site = Optional.of(store.site);
-    return new Voter(() -> site, prefix);
+    return new Voter(new Connected(store.site), prefix);
   }
 
   private static void checkCount(int count) {

@@ -1,18 +1,21 @@
 package io.redoubt.client.recipe;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.common.base.Throwables;
 import io.redoubt.client.Redoubt;
-import io.redoubt.client.error.RedoubtException;
+import io.redoubt.client.error.NotAppliedException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 
 /**
@@ -29,6 +32,9 @@ public final class DelayedQueue {
 
   /** A waiting worker hears of a task that is scheduled meanwhile within this time. */
   private static final long LOOK_AGAIN_MILLIS = 100;
+
+  /** A shard that takes longer to answer is passed over, if any other has answered. */
+  private static final long SHARD_PATIENCE_MILLIS = 500;
 
   private record Outlook(Timers timers, long millisUntilDue) {}
 
@@ -75,7 +81,13 @@ public final class DelayedQueue {
 
   /** Claims the task that has been due longest, if any is due. */
   public Optional<ClaimedTask> tryClaim(Duration lease) {
-    return claimFrom(outlooks(), Spans.millis("lease", lease, 1));
+    long leaseMillis = Spans.millis("lease", lease, 1);
+    try {
+      return claimFrom(outlooks(), leaseMillis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new NotAppliedException("A claim", "The thread was interrupted");
+    }
   }
 
   /** The same, but waits up to {@code wait} for a task to fall due. */
@@ -106,19 +118,38 @@ public final class DelayedQueue {
   }
 
   /** Soonest first. These are reads, so idle workers add nothing to the log. */
-  private List<Outlook> outlooks() {
+  private List<Outlook> outlooks() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
     List<CompletableFuture<Outlook>> asked =
         shards.stream()
             .map(timers -> timers.millisUntilDue().thenApply(millis -> new Outlook(timers, millis)))
             .toList();
-    try {
-      return asked.stream()
-          .map(CompletableFuture::join)
-          .sorted(Comparator.comparingLong(Outlook::millisUntilDue))
-          .toList();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RedoubtException failure ? failure : e;
+    CompletableFuture<?> all = CompletableFuture.allOf(asked.toArray(CompletableFuture<?>[]::new));
+    while (true) {
+      try {
+        all.get(SHARD_PATIENCE_MILLIS, MILLISECONDS);
+      } catch (ExecutionException e) {
+        if (answered(asked).isEmpty()) {
+          Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+        }
+      } catch (TimeoutException slow) {
+        // Those that have answered will do.
+      }
+      List<Outlook> outlooks = answered(asked);
+      if (!outlooks.isEmpty()) {
+        return outlooks;
+      }
     }
+  }
+
+  private static List<Outlook> answered(List<CompletableFuture<Outlook>> asked) {
+    return asked.stream()
+        .filter(answer -> answer.isDone() && !answer.isCompletedExceptionally())
+        .map(CompletableFuture::join)
+        .sorted(Comparator.comparingLong(Outlook::millisUntilDue))
+        .toList();
   }
 
   private Timers shardOf(String id) {

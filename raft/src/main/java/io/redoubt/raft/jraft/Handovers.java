@@ -28,6 +28,7 @@ final class Handovers {
   private final Node node;
   private final Members members;
   private long appliedAtLastCheck = Long.MAX_VALUE;
+  private boolean ledAtLastCheck;
   private long nextAttemptNanos = System.nanoTime();
 
   Handovers(Node node, Members members) {
@@ -39,7 +40,10 @@ final class Handovers {
   void check(long appliedIndex) {
     long caughtUpIndex = appliedAtLastCheck;
     appliedAtLastCheck = appliedIndex;
-    if (!node.isLeader() || System.nanoTime() - nextAttemptNanos < 0) {
+    // A node that has just handed over because it is stopping may not have said so yet.
+    boolean settled = ledAtLastCheck;
+    ledAtLastCheck = node.isLeader();
+    if (!settled || !ledAtLastCheck || System.nanoTime() - nextAttemptNanos < 0) {
       return;
     }
     boolean clockIsOff = !members.majorityAgreesWithClock();
@@ -72,7 +76,7 @@ final class Handovers {
     if (node.isLeader()) {
       // Reports are up to a second old, so the furthest is the best guess. JRaft lets it catch up.
       members.others().stream()
-          .filter(id -> members.peer(id).isUp() && Members.agreesWithClock(members.peer(id)))
+          .filter(id -> isAnswering(members.peer(id)) && Members.agreesWithClock(members.peer(id)))
           .max(
               Comparator.comparingLong(
                   id -> Math.min(appliedIndex, reportedIndex(members.peer(id)))))
@@ -87,10 +91,13 @@ final class Handovers {
   }
 
   private boolean isHealthy(Peer peer, long caughtUpIndex) {
-    PeerReport report = peer.report();
-    return report != null
+    return isAnswering(peer)
         && peer.upMillis() >= SETTLE_MILLIS
-        && System.nanoTime() - report.atNanos() < FRESH_NANOS
         && reportedIndex(peer) >= caughtUpIndex;
+  }
+
+  private static boolean isAnswering(Peer peer) {
+    PeerReport report = peer.report();
+    return peer.isUp() && report != null && System.nanoTime() - report.atNanos() < FRESH_NANOS;
   }
 }

@@ -1,8 +1,10 @@
 package io.redoubt.client.internal.lease;
 
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster, or a part of one, that has a say in a Redlock. Any thread may call this class. */
 public final class Voter {
@@ -22,6 +24,17 @@ public final class Voter {
   public Voter(Supplier<Optional<Site>> site, String prefix) {
     this.site = site;
     this.prefix = prefix;
+  }
+
+  /** Views of one lock are reentrant across Redlocks that have equal voters. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Voter that && site.equals(that.site) && prefix.equals(that.prefix);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(site, prefix);
   }
 
   /** Throws if the name is too long. */
