@@ -5,10 +5,16 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
+import io.grpc.ChannelCredentials;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.TlsChannelCredentials;
 import io.redoubt.client.internal.lease.Site;
 import io.redoubt.client.internal.lease.Target;
 import io.redoubt.client.internal.stream.Dispatcher;
+import io.redoubt.proto.auth.ClientTls;
 import io.redoubt.proto.wire.Invocation;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -111,6 +117,7 @@ public final class Redoubt extends Commands<String, String> implements AutoClose
 
     private Set<HostAndPort> seeds = Set.of();
     private @Nullable String password;
+    private ChannelCredentials security = InsecureChannelCredentials.create();
     private int database;
     private Duration timeout = Duration.ofSeconds(10);
     private int maxInFlight = 16_384;
@@ -128,6 +135,26 @@ public final class Redoubt extends Commands<String, String> implements AutoClose
     public Builder password(String password) {
       this.password = requireNonNull(password);
       return this;
+    }
+
+    /** Uses TLS. A node's certificate must name its host, and be from a CA that the JVM trusts. */
+    public Builder tls() {
+      security = TlsChannelCredentials.create();
+      return this;
+    }
+
+    /**
+     * The same, but trusts only the CAs in a PEM file.
+     *
+     * @throws IllegalArgumentException if the file cannot be read, or holds no certificate
+     */
+    public Builder tls(Path caFile) {
+      try {
+        security = ClientTls.trusting(caFile);
+        return this;
+      } catch (IOException e) {
+        throw new IllegalArgumentException("the CA file " + e.getMessage(), e);
+      }
     }
 
     /** Which of the databases 0 to 15 to use. The default is 0. */
@@ -165,7 +192,7 @@ public final class Redoubt extends Commands<String, String> implements AutoClose
     /**
      * Learns the cluster's layout from the first seed that answers.
      *
-     * @throws io.redoubt.client.error.UnreachableException if none does
+     * @throws io.redoubt.client.error.UnreachableException if none does, or TLS fails
      * @throws io.redoubt.client.error.WrongPasswordException if the password is missing or wrong
      */
     public Redoubt connect() {
@@ -175,7 +202,7 @@ public final class Redoubt extends Commands<String, String> implements AutoClose
     Dispatcher.Settings settings() {
       checkArgument(!seeds.isEmpty(), "give at least one seed, such as localhost:7379");
       return new Dispatcher.Settings(
-          seeds, password, database, timeout, maxInFlight, maxInFlightBytes);
+          seeds, password, security, database, timeout, maxInFlight, maxInFlightBytes);
     }
 
     private static HostAndPort parseSeed(String address) {

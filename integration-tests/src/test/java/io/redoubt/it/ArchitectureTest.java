@@ -54,6 +54,7 @@ class ArchitectureTest {
           server.snapshot | proto raft.log server.value server.keyspace server.machine
           server.shard    | proto raft server.value server.keyspace server.wait server.lock server.command server.machine server.snapshot
           server.cluster  | proto raft server.keyspace server.value server.command server.machine server.shard
+          server.tls      | proto.auth raft.log raft.transport server.cluster
           server.admin    | proto server.command server.cluster
           server.resp     | proto server.value server.command server.shard server.cluster server.admin
           server.grpc     | proto raft.transport server.command server.shard server.cluster

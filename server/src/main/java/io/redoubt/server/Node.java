@@ -10,6 +10,7 @@ import io.netty.channel.EventLoopGroup;
 import io.redoubt.proto.v1.ClusterMap;
 import io.redoubt.raft.transport.EventLoops;
 import io.redoubt.raft.transport.PeerNetwork;
+import io.redoubt.raft.transport.PeerTls;
 import io.redoubt.server.admin.NodeCommands;
 import io.redoubt.server.admin.NodeFacts;
 import io.redoubt.server.cluster.DataDirectory;
@@ -24,11 +25,13 @@ import io.redoubt.server.grpc.GrpcServer;
 import io.redoubt.server.grpc.StoreService;
 import io.redoubt.server.resp.RespOptions;
 import io.redoubt.server.resp.RespServer;
+import io.redoubt.server.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,16 +75,31 @@ public final class Node implements AutoCloseable {
     DataDirectory directory = new DataDirectory(config.directory(), config.id());
     closer.register(directory::close);
 
+    Optional<Tls> tls = Optional.ofNullable(config.tls());
+    tls.ifPresent(Tls::warnOfExpiry);
     // All ports first, so that a taken one is reported before any wait for peers.
     EventLoopGroup loops = RespServer.newEventLoops(EventLoops.defaultThreads());
     long bufferBytes = Runtime.getRuntime().maxMemory() / 6;
-    RespOptions respOptions = new RespOptions(config.password(), config.maxClients(), bufferBytes);
+    RespOptions respOptions =
+        new RespOptions(
+            config.password(),
+            config.maxClients(),
+            bufferBytes,
+            tls.map(Tls::sslContext).orElse(null));
     RespServer resp =
         listen("--port", config.respPort(), at -> RespServer.bind(at, loops, respOptions));
-    grpc = listen("--grpc-port", config.grpcPort(), at -> new GrpcServer(at, config.password()));
+    grpc =
+        listen(
+            "--grpc-port",
+            config.grpcPort(),
+            at -> new GrpcServer(at, config.password(), tls.map(Tls::grpcContext).orElse(null)));
     String secret = Objects.requireNonNullElse(config.clusterSecret(), "");
+    PeerTls peerTls = tls.map(Tls::forPeers).orElse(null);
     PeerNetwork network =
-        listen("--peer-port", config.peerPort(), at -> new PeerNetwork(config.id(), at, secret));
+        listen(
+            "--peer-port",
+            config.peerPort(),
+            at -> new PeerNetwork(config.id(), at, secret, peerTls));
 
     // Origins share the RESP threads, so most commands and replies need no hand-off to reach them.
     member = new Member(options, directory, network, loops::next, faults);

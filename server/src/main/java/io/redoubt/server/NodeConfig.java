@@ -1,6 +1,7 @@
 package io.redoubt.server;
 
 import com.google.common.net.HostAndPort;
+import io.redoubt.server.tls.Tls;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     it differs from what this node last started with
  * @param password asked of clients, if any
  * @param clusterSecret asked of peers, if any
+ * @param tls for every port; null for none
  * @param leaseReads false to confirm every read with a quorum
  * @param requestTimeout how long a command may wait for a leader
  * @param snapshotLogBytes a group takes a snapshot when its log has grown by this much
@@ -35,6 +37,7 @@ public record NodeConfig(
     Map<String, String> settings,
     @Nullable String password,
     @Nullable String clusterSecret,
+    @Nullable Tls tls,
     boolean leaseReads,
     Duration requestTimeout,
     long snapshotLogBytes,

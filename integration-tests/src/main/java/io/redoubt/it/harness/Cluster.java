@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class Cluster implements AutoCloseable {
   static final String PASSWORD_VARIABLE = "REDOUBT_REQUIREPASS";
 
+  static final String CA_VARIABLE = "REDOUBT_TLS_CA_CERT_FILE";
+
   private final List<ClusterNode> nodes;
   private final @Nullable Network network;
   private final ClusterMap map;
@@ -200,6 +202,20 @@ public final class Cluster implements AutoCloseable {
 
     public Builder password(String password) {
       return environment(PASSWORD_VARIABLE, password);
+    }
+
+    /** Turns TLS on with fresh certificates for loopback. See {@link ClusterNode#caFile}. */
+    public Builder tls() {
+      Path secrets = Checkout.newRun("secrets");
+      Child.run(Checkout.launcher().toString(), "secrets", secrets.toString());
+      return tls(secrets);
+    }
+
+    /** The same with the certificates that {@code redoubt secrets} has written to a directory. */
+    public Builder tls(Path secrets) {
+      return environment("REDOUBT_TLS_CERT_FILE", secrets.resolve("node.crt").toString())
+          .environment("REDOUBT_TLS_KEY_FILE", secrets.resolve("node.key").toString())
+          .environment(CA_VARIABLE, secrets.resolve("ca.crt").toString());
     }
 
     /** Replaces {@code JAVA_OPTS}. */

@@ -89,6 +89,15 @@ public final class ClusterNode {
     return Objects.requireNonNull(clock, "the node has the real clock");
   }
 
+  /** What a client must trust. Needs {@link Cluster.Builder#tls}. */
+  public Path caFile() {
+    return Path.of(Objects.requireNonNull(environment.get(Cluster.CA_VARIABLE), "TLS is off"));
+  }
+
+  private boolean usesTls() {
+    return environment.containsKey(Cluster.CA_VARIABLE);
+  }
+
   /** The newest process, which may have ended. */
   public Child process() {
     return Objects.requireNonNull(process, "never started");
@@ -96,7 +105,7 @@ public final class ClusterNode {
 
   /** Opens a connection that has sent nothing yet, not even a password. */
   public RespClient connect() {
-    return RespClient.connect(port);
+    return usesTls() ? RespClient.connect(port, Trust.context(caFile())) : RespClient.connect(port);
   }
 
   /** Runs one command on a connection of its own, with the cluster's password. */
@@ -196,7 +205,10 @@ public final class ClusterNode {
       return Optional.empty();
     }
     ManagedChannel channel =
-        Grpc.newChannelBuilder(grpcAddress(), InsecureChannelCredentials.create()).build();
+        Grpc.newChannelBuilder(
+                grpcAddress(),
+                usesTls() ? Trust.credentials(caFile()) : InsecureChannelCredentials.create())
+            .build();
     try {
       StoreBlockingStub store = StoreGrpc.newBlockingStub(channel);
       if (password != null) {

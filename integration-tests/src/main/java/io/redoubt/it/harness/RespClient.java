@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 
 /**
  * One blocking connection that neither retries nor interprets. Each character of a string stands
@@ -30,6 +31,13 @@ public final class RespClient implements AutoCloseable {
 
   public static RespClient connect(int port) {
     return unchecked(() -> new RespClient(new Socket(Ports.LOOPBACK, port))).timeout(Poll.PATIENCE);
+  }
+
+  /** Connects with TLS; see {@link Trust#context}. */
+  public static RespClient connect(int port, SSLContext tls) {
+    return unchecked(
+            () -> new RespClient(tls.getSocketFactory().createSocket(Ports.LOOPBACK, port)))
+        .timeout(Poll.PATIENCE);
   }
 
   /** Sets how long a read waits. */

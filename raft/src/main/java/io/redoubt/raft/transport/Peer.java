@@ -13,6 +13,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -157,6 +158,8 @@ public final class Peer {
     Throwable root = Throwables.getRootCause(cause);
     if (Status.fromThrowable(cause).getCode() == Status.Code.UNAUTHENTICATED) {
       complain("the node at its address has another id, cluster or cluster secret");
+    } else if (Throwables.getCausalChain(cause).stream().anyMatch(SSLException.class::isInstance)) {
+      complain("TLS failed: " + root.getMessage());
     } else if (up) {
       complain(
           root instanceof IOException

@@ -14,12 +14,14 @@ import io.grpc.ServerInterceptor;
 import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.util.MutableHandlerRegistry;
 import io.redoubt.raft.RaftGroup;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node's peer port, and its channels to other nodes' peer ports.
@@ -38,18 +40,24 @@ public final class PeerNetwork implements AutoCloseable {
 
   private final String self;
   private final byte[] secret;
+  private final @Nullable PeerTls tls;
   private final MutableHandlerRegistry services = new MutableHandlerRegistry();
   private final EventLoops incoming = new EventLoops("peer-in", EventLoops.defaultThreads());
   private final Server server;
 
-  /** Binds the port. {@code secret} may be empty. */
-  public PeerNetwork(String self, InetSocketAddress address, String secret) throws IOException {
+  /**
+   * Binds the port. {@code secret} may be empty. With {@code tls}, peers need a certificate too.
+   */
+  public PeerNetwork(String self, InetSocketAddress address, String secret, @Nullable PeerTls tls)
+      throws IOException {
+    this.tls = tls;
     this.self = self;
     this.secret = ("redoubt/" + secret).getBytes(UTF_8);
     try {
       server =
           incoming
               .server(address)
+              .sslContext(tls == null ? null : tls.forListening())
               .maxInboundMessageSize(MAX_MESSAGE_BYTES)
               .fallbackHandlerRegistry(services)
               .build()
@@ -87,9 +95,12 @@ public final class PeerNetwork implements AutoCloseable {
   public ManagedChannel dial(String clusterId, String peer, HostAndPort address, EventLoops loops) {
     Metadata headers = new Metadata();
     headers.put(PROOF, proof(clusterId, peer));
+    NettyChannelBuilder channel = loops.channel(address);
+    if (tls != null) {
+      channel.useTransportSecurity().sslContext(tls.forCalling(peer));
+    }
     return Redial.build(
-        loops
-            .channel(address)
+        channel
             .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
             .keepAliveTime(10, SECONDS)

@@ -89,7 +89,7 @@ class RaftHostTest {
   private Host start(String id, String clusterId, String secret) throws IOException {
     InetSocketAddress address =
         new InetSocketAddress(InetAddress.getLoopbackAddress(), addresses.get(id).getPort());
-    PeerNetwork network = new PeerNetwork(id, address, secret);
+    PeerNetwork network = new PeerNetwork(id, address, secret, null);
     LogStore logs = new LogStore(directory.resolve(id + "/log"));
     HostOptions options =
         new HostOptions(

@@ -18,7 +18,12 @@ import picocli.CommandLine.ScopeType;
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
-    subcommands = {DevCommand.class, ServerCommand.class, StatusCommand.class})
+    subcommands = {
+      DevCommand.class,
+      ServerCommand.class,
+      SecretsCommand.class,
+      StatusCommand.class
+    })
 public final class Main {
   static final int EXIT_UNHEALTHY = 1;
   static final int EXIT_REFUSED = 2;

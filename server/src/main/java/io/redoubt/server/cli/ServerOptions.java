@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of {@code redoubt server}, and the checks that concern more than one of them. */
@@ -112,6 +113,8 @@ final class ServerOptions {
       description = "The secret that the nodes share.")
   @Nullable String clusterSecret;
 
+  @Mixin TlsOptions tls = new TlsOptions();
+
   @Option(
       names = "--read-mode",
       paramLabel = "MODE",
@@ -209,6 +212,7 @@ final class ServerOptions {
         clusterSettings(),
         Strings.emptyToNull(password),
         Strings.emptyToNull(clusterSecret),
+        tls.load(peers.byId().size() > 1),
         readMode == Values.ReadMode.LEASE,
         requestTimeout,
         snapshotLogBytes,

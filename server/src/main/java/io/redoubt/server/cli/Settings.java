@@ -65,8 +65,9 @@ final class Settings {
     }
   }
 
+  /** A flag counts if it has a converter, which reads yes and no. */
   private static boolean takesValue(@Nullable OptionSpec option) {
-    return option != null && option.arity().min() > 0;
+    return option != null && (option.arity().min() > 0 || option.converters().length > 0);
   }
 
   private static Object convert(OptionSpec option, Setting setting) {

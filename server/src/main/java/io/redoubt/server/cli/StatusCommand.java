@@ -3,29 +3,22 @@ package io.redoubt.server.cli;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.net.HostAndPort;
-import io.grpc.ManagedChannel;
-import io.grpc.Metadata;
 import io.grpc.Status;
-import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
-import io.grpc.stub.MetadataUtils;
-import io.redoubt.proto.auth.PasswordHeader;
 import io.redoubt.proto.v1.ClusterMap;
 import io.redoubt.proto.v1.GetClusterMapRequest;
 import io.redoubt.proto.v1.GetClusterMapResponse;
 import io.redoubt.proto.v1.GetNodeStatusRequest;
 import io.redoubt.proto.v1.GetNodeStatusResponse;
 import io.redoubt.proto.v1.StoreGrpc;
-import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Asks one node for the map, and then every node about itself. */
@@ -38,22 +31,7 @@ final class StatusCommand implements Callable<Integer> {
   @Spec
   CommandSpec spec;
 
-  @Option(
-      names = "--address",
-      paramLabel = "HOST:PORT",
-      converter = Values.Address.class,
-      description = "Any node's gRPC address (default: 127.0.0.1:7379).")
-  HostAndPort address =
-      HostAndPort.fromParts(
-          ServerOptions.LOOPBACK, ServerOptions.DEFAULT_PORT + ServerOptions.GRPC_PORT_OFFSET);
-
-  @Option(
-      names = "--password",
-      paramLabel = "PASSWORD",
-      description = "The cluster's password. REDOUBT_PASSWORD keeps it off the command line.")
-  @Nullable String password;
-
-  private final Map<HostAndPort, ManagedChannel> channels = new HashMap<>();
+  @Mixin Connection connection = new Connection();
 
   @Override
   public Integer call() throws InterruptedException {
@@ -61,7 +39,7 @@ final class StatusCommand implements Callable<Integer> {
     Logging.start(LogLevel.WARNING);
     try {
       GetClusterMapResponse seed =
-          stub(address, MAP_TIMEOUT_SECONDS)
+          stub(connection.address, MAP_TIMEOUT_SECONDS)
               .getClusterMap(GetClusterMapRequest.getDefaultInstance())
               .get();
       StatusReport report = new StatusReport(seed.getMap(), askMembers(seed));
@@ -69,9 +47,9 @@ final class StatusCommand implements Callable<Integer> {
       List<String> leaderless = report.groupsWithoutLeader();
       return leaderless.isEmpty() ? 0 : fail("no leader for " + String.join(", ", leaderless));
     } catch (ExecutionException e) {
-      return fail(explain(Status.fromThrowable(e)));
+      return fail(connection.explain(Status.fromThrowable(e)));
     } finally {
-      channels.values().forEach(ManagedChannel::shutdownNow);
+      connection.close();
     }
   }
 
@@ -82,7 +60,8 @@ final class StatusCommand implements Callable<Integer> {
     for (ClusterMap.Member member : seed.getMap().getMembersList()) {
       boolean isSeed = member.getId().equals(seed.getAnsweredBy());
       if (isSeed || !member.getGrpcAddress().isEmpty()) {
-        HostAndPort target = isSeed ? address : HostAndPort.fromString(member.getGrpcAddress());
+        HostAndPort target =
+            isSeed ? connection.address : HostAndPort.fromString(member.getGrpcAddress());
         asked.put(
             member.getId(),
             stub(target, NODE_TIMEOUT_SECONDS)
@@ -101,31 +80,8 @@ final class StatusCommand implements Callable<Integer> {
   }
 
   private StoreGrpc.StoreFutureStub stub(HostAndPort target, long timeoutSeconds) {
-    ManagedChannel channel =
-        channels.computeIfAbsent(
-            target,
-            node ->
-                NettyChannelBuilder.forAddress(
-                        new InetSocketAddress(node.getHost(), node.getPort()))
-                    .usePlaintext()
-                    .build());
-    Metadata headers = password == null ? new Metadata() : PasswordHeader.headersFor(password);
-    return StoreGrpc.newFutureStub(channel)
-        .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
+    return StoreGrpc.newFutureStub(connection.channel(target))
         .withDeadlineAfter(timeoutSeconds, SECONDS);
-  }
-
-  private String explain(Status status) {
-    if (status.getCode() == Status.Code.UNAUTHENTICATED) {
-      return address + (password == null ? " needs --password" : " refused the password");
-    }
-    Throwable cause = status.getCause();
-    return "no answer from %s (%s); is that the gRPC port of a running node?"
-        .formatted(
-            address,
-            cause != null && cause.getMessage() != null
-                ? cause.getMessage()
-                : status.getDescription());
   }
 
   private int fail(String message) {

@@ -6,12 +6,14 @@ import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
+import io.redoubt.proto.auth.ClientTls;
 import io.redoubt.server.cluster.v1.Charter;
 import io.redoubt.server.cluster.v1.FoundingGrpc;
 import io.redoubt.server.cluster.v1.IntroduceRequest;
 import io.redoubt.server.cluster.v1.IntroduceResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,9 +66,7 @@ final class Founding extends FoundingGrpc.FoundingImplBase {
           }
           charter.addFounders(agreeing(other.getProposal(), id));
         } catch (StatusRuntimeException e) {
-          boolean refused = e.getStatus().getCode() == Status.Code.UNAUTHENTICATED;
-          missing.add(
-              refused ? id + " (the node at its address has another id or cluster secret)" : id);
+          missing.add(id + obstacle(e.getStatus()).map(reason -> " (" + reason + ")").orElse(""));
         }
       }
       if (missing.isEmpty()) {
@@ -80,6 +80,12 @@ final class Founding extends FoundingGrpc.FoundingImplBase {
       }
       Thread.sleep(RETRY_MILLIS);
     }
+  }
+
+  private static Optional<String> obstacle(Status status) {
+    return status.getCode() == Status.Code.UNAUTHENTICATED
+        ? Optional.of("the node at its address has another id or cluster secret")
+        : ClientTls.diagnose(status);
   }
 
   private static IntroduceResponse ask(ManagedChannel channel) {

@@ -11,6 +11,7 @@ import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.health.v1.HealthGrpc;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.grpc.util.MutableHandlerRegistry;
@@ -37,7 +38,8 @@ public final class GrpcServer implements AutoCloseable {
   private volatile boolean starting = true;
 
   /** Binds the port. Calls get UNAVAILABLE until {@link #serve}. */
-  public GrpcServer(InetSocketAddress address, @Nullable String password) throws IOException {
+  public GrpcServer(InetSocketAddress address, @Nullable String password, @Nullable SslContext tls)
+      throws IOException {
     expectedHeader = password == null ? null : PasswordHeader.valueFor(password).getBytes(UTF_8);
     setServing(false);
     services.addService(new StoreGrpc.StoreImplBase() {});
@@ -45,6 +47,7 @@ public final class GrpcServer implements AutoCloseable {
       server =
           loops
               .server(address)
+              .sslContext(tls)
               .maxInboundMessageSize(MAX_MESSAGE_BYTES)
               .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
               .addService(health.getHealthService())

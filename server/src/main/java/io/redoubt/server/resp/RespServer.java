@@ -16,6 +16,7 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.FastThreadLocalThread;
+import io.netty.util.concurrent.Future;
 import io.redoubt.server.admin.ClientStatistics;
 import io.redoubt.server.cluster.Admin;
 import io.redoubt.server.cluster.MemorySizes;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,9 +140,13 @@ public final class RespServer implements AutoCloseable {
   }
 
   private void accept(Channel channel) {
+    SSLContext tls = options.tls();
+    Future<?> open = tls == null ? channel.newSucceededFuture() : TlsLayer.addTo(channel, tls);
     Session session = clients.admit(channel);
     if (session == null) {
-      Connection.turnAway(channel, "ERR max number of clients reached");
+      var unused =
+          open.addListener(
+              done -> Connection.turnAway(channel, "ERR max number of clients reached"));
     } else {
       channel.pipeline().addLast(new Connection(requireNonNull(backend), channel, session));
     }

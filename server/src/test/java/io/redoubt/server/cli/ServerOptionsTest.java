@@ -63,6 +63,7 @@ class ServerOptionsTest {
                 settings,
                 "@p",
                 "s",
+                null,
                 false,
                 Duration.ofMillis(500),
                 2048,

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class RespServerTest {
   private static final int MB = 1 << 20;
-  private static final RespOptions OPTIONS = new RespOptions(null, 3, 16 * MB);
+  private static final RespOptions OPTIONS = new RespOptions(null, 3, 16 * MB, null);
 
   private final EventLoopGroup loops = RespServer.newEventLoops(1);
   private final FakeStore store = new FakeStore();

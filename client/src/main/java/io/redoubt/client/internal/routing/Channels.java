@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.net.HostAndPort;
+import io.grpc.ChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
@@ -26,11 +27,13 @@ final class Channels {
 
   private final Threads threads;
   private final @Nullable String password;
+  private final ChannelCredentials security;
   private final Map<HostAndPort, ManagedChannel> open = new HashMap<>();
 
-  Channels(Threads threads, @Nullable String password) {
+  Channels(Threads threads, @Nullable String password, ChannelCredentials security) {
     this.threads = threads;
     this.password = password;
+    this.security = security;
   }
 
   ManagedChannel to(HostAndPort address) {
@@ -48,8 +51,7 @@ final class Channels {
 
   private ManagedChannel build(HostAndPort address) {
     NettyChannelBuilder builder =
-        NettyChannelBuilder.forAddress(address.getHost(), address.getPort())
-            .usePlaintext()
+        NettyChannelBuilder.forAddress(address.getHost(), address.getPort(), security)
             .eventLoopGroup(threads.io())
             .channelType(NioSocketChannel.class)
             .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)

@@ -5,10 +5,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.net.HostAndPort;
+import io.grpc.ChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.redoubt.client.error.UnreachableException;
 import io.redoubt.client.error.WrongPasswordException;
+import io.redoubt.proto.auth.ClientTls;
 import io.redoubt.proto.v1.ClusterMap;
 import io.redoubt.proto.v1.GetClusterMapRequest;
 import io.redoubt.proto.v1.GetClusterMapResponse;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -38,9 +41,13 @@ public final class Members {
   private boolean closed;
 
   public Members(
-      Threads threads, Set<HostAndPort> seeds, @Nullable String password, Duration timeout) {
+      Threads threads,
+      Set<HostAndPort> seeds,
+      @Nullable String password,
+      ChannelCredentials security,
+      Duration timeout) {
     this.threads = threads;
-    this.channels = new Channels(threads, password);
+    this.channels = new Channels(threads, password, security);
     this.seeds = seeds;
     this.book = new AddressBook(seeds);
     this.hasPassword = password != null;
@@ -67,6 +74,13 @@ public final class Members {
                     hasPassword
                         ? "refused the password"
                         : "needs a password; give it to Redoubt.builder()"));
+      }
+      Optional<String> tlsTrouble = ClientTls.diagnose(status);
+      if (tlsTrouble.isPresent()) {
+        throw new UnreachableException(
+            "No node answered at %s: %s. Check tls() of Redoubt.builder()."
+                .formatted(seeds, tlsTrouble.get()),
+            e);
       }
       throw new UnreachableException(
           "No node answered at %s (%s). A seed is a node's gRPC address, by default on port 7379."
@@ -190,6 +204,11 @@ public final class Members {
     return failures.stream()
         .filter(it -> Status.fromThrowable(it).getCode() == Status.Code.UNAUTHENTICATED)
         .findFirst()
+        .or(
+            () ->
+                failures.stream()
+                    .filter(it -> ClientTls.diagnose(Status.fromThrowable(it)).isPresent())
+                    .findFirst())
         .orElse(failures.get(0));
   }
 }

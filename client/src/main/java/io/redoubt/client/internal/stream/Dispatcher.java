@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.net.HostAndPort;
+import io.grpc.ChannelCredentials;
 import io.redoubt.client.internal.routing.Members;
 import io.redoubt.client.internal.routing.Threads;
 import io.redoubt.proto.origin.Call;
@@ -36,6 +37,7 @@ public final class Dispatcher {
   public record Settings(
       Set<HostAndPort> seeds,
       @Nullable String password,
+      ChannelCredentials security,
       int database,
       Duration timeout,
       int maxInFlight,
@@ -60,7 +62,13 @@ public final class Dispatcher {
 
   /** Connects, or throws and leaves nothing running. */
   public Dispatcher(Settings settings) {
-    members = new Members(threads, settings.seeds(), settings.password(), settings.timeout());
+    members =
+        new Members(
+            threads,
+            settings.seeds(),
+            settings.password(),
+            settings.security(),
+            settings.timeout());
     try {
       groups = new Groups(members.connect(), members, threads.io());
     } catch (RuntimeException e) {
