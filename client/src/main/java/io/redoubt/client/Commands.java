@@ -32,8 +32,18 @@ public sealed class Commands<K, V>
   final AsyncCommands<K, V> awaitable;
 
   Commands(Dispatcher dispatcher, @Nullable Fence fence, Codec<K> keys, Codec<V> values) {
-    async = new AsyncCommands<>(new Sender<>(dispatcher, fence, keys, values, false));
-    awaitable = new AsyncCommands<>(new Sender<>(dispatcher, fence, keys, values, true));
+    this(dispatcher, fence, keys, values, false);
+  }
+
+  private Commands(
+      Dispatcher dispatcher,
+      @Nullable Fence fence,
+      Codec<K> keys,
+      Codec<V> values,
+      boolean fromReplicas) {
+    async = new AsyncCommands<>(new Sender<>(dispatcher, fence, keys, values, fromReplicas, false));
+    awaitable =
+        new AsyncCommands<>(new Sender<>(dispatcher, fence, keys, values, fromReplicas, true));
   }
 
   /** The same commands, returning futures. */
@@ -48,7 +58,18 @@ public sealed class Commands<K, V>
 
   /** The same commands, with keys and values of your choice. */
   public final <A, B> Commands<A, B> with(Codec<A> keys, Codec<B> values) {
-    return new Commands<>(async.sender.dispatcher, async.sender.fence, keys, values);
+    return new Commands<>(
+        async.sender.dispatcher, async.sender.fence, keys, values, async.sender.fromReplicas);
+  }
+
+  /**
+   * The same commands, but reads that have keys go to followers, and work without a leader. They
+   * may be stale: one can miss this client's own writes, or show an older state than the read
+   * before it. Writes, fenced commands and commands without keys still go to leaders.
+   */
+  public final Commands<K, V> fromReplicas() {
+    Sender<K, V> sender = async.sender;
+    return new Commands<>(sender.dispatcher, sender.fence, sender.keys, sender.values, true);
   }
 
   static <R extends @Nullable Object> R await(CompletableFuture<R> awaitable) {

@@ -147,9 +147,16 @@ final class Draft<K, V> {
     Command<R> command =
         fence == null
             ? new Command<>(
-                name, args, writes, target(), decoder, CommandRefusedException::new, script)
+                name,
+                args,
+                writes,
+                sender.fromReplicas && !writes,
+                target(),
+                decoder,
+                CommandRefusedException::new,
+                script)
             : new Command<>(
-                name, fence.around(args), true, target(), decoder, fence::refused, null);
+                name, fence.around(args), true, false, target(), decoder, fence::refused, null);
     return sender.dispatcher.send(command, sender.blocking);
   }
 

@@ -15,6 +15,7 @@ final class Sender<K, V> {
   final @Nullable Fence fence;
   final Codec<K> keys;
   final Codec<V> values;
+  final boolean fromReplicas;
   final boolean blocking;
 
   final Function<Reply, K> key;
@@ -28,11 +29,13 @@ final class Sender<K, V> {
       @Nullable Fence fence,
       Codec<K> keys,
       Codec<V> values,
+      boolean fromReplicas,
       boolean blocking) {
     this.dispatcher = dispatcher;
     this.fence = fence;
     this.keys = requireNonNull(keys);
     this.values = requireNonNull(values);
+    this.fromReplicas = fromReplicas;
     this.blocking = blocking;
     this.key = reply -> keys.decode(Decoders.bytes(reply).toArray());
     this.value = reply -> values.decode(Decoders.bytes(reply).toArray());

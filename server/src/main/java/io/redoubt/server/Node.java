@@ -11,6 +11,7 @@ import io.redoubt.proto.v1.ClusterMap;
 import io.redoubt.raft.transport.EventLoops;
 import io.redoubt.raft.transport.PeerNetwork;
 import io.redoubt.raft.transport.PeerTls;
+import io.redoubt.server.admin.ClusterCommands;
 import io.redoubt.server.admin.NodeCommands;
 import io.redoubt.server.admin.NodeFacts;
 import io.redoubt.server.cluster.DataDirectory;
@@ -18,6 +19,7 @@ import io.redoubt.server.cluster.Member;
 import io.redoubt.server.cluster.MemberOptions;
 import io.redoubt.server.cluster.Settings;
 import io.redoubt.server.cluster.StartupException;
+import io.redoubt.server.cluster.Topology;
 import io.redoubt.server.cluster.v1.Profile;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
@@ -28,6 +30,7 @@ import io.redoubt.server.resp.RespServer;
 import io.redoubt.server.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -104,8 +107,16 @@ public final class Node implements AutoCloseable {
     // Origins share the RESP threads, so most commands and replies need no hand-off to reach them.
     member = new Member(options, directory, network, loops::next, faults);
     NodeFacts facts =
-        new NodeFacts(resp.address(), config.directory(), config.maxClients(), bufferBytes);
-    List<Command> nodeCommands = new NodeCommands(member.admin(), facts, resp::statistics).rows();
+        new NodeFacts(
+            resp.address(),
+            config.directory(),
+            config.maxClients(),
+            bufferBytes,
+            config.clusterMode());
+    Topology topology = config.clusterMode() ? member.watchTopology() : null;
+    List<Command> nodeCommands =
+        new ArrayList<>(new NodeCommands(member.admin(), facts, resp::statistics).rows());
+    nodeCommands.addAll(ClusterCommands.rows(topology));
     // One each, so that clients who use up their budget take nothing from peers.
     Supplier<StoreService> service =
         () ->
@@ -113,7 +124,7 @@ public final class Node implements AutoCloseable {
                 config.id(), member.store(), member.admin(), nodeCommands, member::connectTo);
     member.serveToPeers(service.get().bindService());
     grpc.serve(service.get());
-    resp.serve(member.store(), member.admin(), nodeCommands);
+    resp.serve(member.store(), member.admin(), nodeCommands, topology);
 
     // Closed in reverse. Peers are served to the last, so that leaders can hand over.
     closer.register(network::close);

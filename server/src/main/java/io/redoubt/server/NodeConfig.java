@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param password asked of clients, if any
  * @param clusterSecret asked of peers, if any
  * @param tls for every port; null for none
+ * @param clusterMode whether to speak Redis Cluster, rather than look like one Redis
  * @param leaseReads false to confirm every read with a quorum
  * @param requestTimeout how long a command may wait for a leader
  * @param snapshotLogBytes a group takes a snapshot when its log has grown by this much
@@ -38,6 +39,7 @@ public record NodeConfig(
     @Nullable String password,
     @Nullable String clusterSecret,
     @Nullable Tls tls,
+    boolean clusterMode,
     boolean leaseReads,
     Duration requestTimeout,
     long snapshotLogBytes,

@@ -32,7 +32,9 @@ public final class Frames {
           BatchRequest.Listen.newBuilder().setSession(listen.session()).setHeard(listen.heard()));
     } else if (request instanceof Request.Read read) {
       frame.setRead(
-          BatchRequest.Read.newBuilder().setCommands(Results.toByteString(read.commands())));
+          BatchRequest.Read.newBuilder()
+              .setCommands(Results.toByteString(read.commands()))
+              .setFromReplica(read.fromReplica()));
     } else if (request instanceof Request.Open open) {
       frame.setOpen(BatchRequest.Open.newBuilder().setReplaces(open.replaces()));
     } else if (request instanceof Request.Close close) {
@@ -49,7 +51,9 @@ public final class Frames {
       case LOCATE -> new Request.Locate();
       case OPEN -> new Request.Open(frame.getOpen().getReplaces());
       case CLOSE -> new Request.Close(frame.getClose().getSession());
-      case READ -> new Request.Read(commands(frame.getRead().getCommands()));
+      case READ ->
+          new Request.Read(
+              commands(frame.getRead().getCommands()), frame.getRead().getFromReplica());
       case LISTEN ->
           new Request.Listen(frame.getListen().getSession(), frame.getListen().getHeard());
       case WRITE -> {

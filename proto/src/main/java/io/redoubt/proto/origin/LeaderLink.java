@@ -17,6 +17,7 @@ final class LeaderLink {
   private final Executor thread;
   private final Runnable onFound;
   private @Nullable Link leader;
+  private volatile int lastFound = -1;
   private long term;
   private long lastHeardNanos = System.nanoTime();
 
@@ -30,6 +31,11 @@ final class LeaderLink {
 
   boolean isKnown() {
     return leader != null;
+  }
+
+  /** Any thread may call this. */
+  int lastFound() {
+    return lastFound;
   }
 
   long lastHeardNanos() {
@@ -71,6 +77,7 @@ final class LeaderLink {
     asking[replica] = false;
     if (answer instanceof Answer.Leading leading && (leader == null || leading.term() > term)) {
       leader = replicas.get(replica);
+      lastFound = replica;
       term = leading.term();
       onFound.run();
     }

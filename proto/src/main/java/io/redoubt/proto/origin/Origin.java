@@ -73,6 +73,11 @@ public final class Origin {
     }
   }
 
+  /** The place among the replicas of the leader that was found last, or -1. */
+  public int lastLeader() {
+    return leader.lastFound();
+  }
+
   /** Looks for the leader now, because the caller has heard that it changed. */
   public void searchForLeader() {
     runUnlessStopped(leader::search);

@@ -32,8 +32,12 @@ public sealed interface Request {
   /** Asks for the session's letters after the first {@code heard}. */
   record Listen(long session, long heard) implements Request {}
 
-  /** A batch of read-only commands. */
-  record Read(Bytes commands) implements Request {}
+  /** A batch of read-only commands, for the leader or else for any replica. */
+  record Read(Bytes commands, boolean fromReplica) implements Request {
+    public Read(Bytes commands) {
+      this(commands, false);
+    }
+  }
 
   /** Ends a session. */
   record Close(long session) implements Request {}

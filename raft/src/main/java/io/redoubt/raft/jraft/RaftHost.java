@@ -129,6 +129,11 @@ public final class RaftHost implements AutoCloseable {
     return done;
   }
 
+  /** Whether another node answers pings. */
+  public boolean reaches(String peer) {
+    return transport.peer(peer).isUp();
+  }
+
   /** Stops the replicas. Those that lead first ask a follower to take over. */
   @Override
   public void close() {

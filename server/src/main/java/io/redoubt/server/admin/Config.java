@@ -49,7 +49,7 @@ final class Config {
             Map.entry("appendfsync", "always"),
             Map.entry("appendonly", "yes"),
             Map.entry("bind", InetAddresses.toAddrString(facts.address().getAddress())),
-            Map.entry("cluster-enabled", "no"),
+            Map.entry("cluster-enabled", facts.clusterMode() ? "yes" : "no"),
             Map.entry("databases", Integer.toString(Invocation.DATABASES)),
             Map.entry("dir", facts.directory().toAbsolutePath().normalize().toString()),
             Map.entry("maxclients", Integer.toString(facts.maxClients())),

@@ -116,7 +116,7 @@ final class Info {
       case STATS -> stats(out, usage);
       case REPLICATION -> out.add("role", "master").add("connected_slaves", 0);
       case CPU -> cpu(out);
-      case CLUSTER -> out.add("cluster_enabled", 0);
+      case CLUSTER -> out.add("cluster_enabled", facts.clusterMode() ? 1 : 0);
       case RAFT -> raft(out);
       case KEYSPACE -> usage.ifPresent(totals -> keyspace(out, totals));
     }
@@ -127,7 +127,7 @@ final class Info {
     Duration uptime = Duration.ofNanos(System.nanoTime() - startNanos);
     out.add("redis_version", NodeFacts.REDIS_VERSION)
         .add("redoubt_version", admin.status().getVersion())
-        .add("redis_mode", "standalone")
+        .add("redis_mode", facts.clusterMode() ? "cluster" : "standalone")
         .add(
             "os",
             String.join(

@@ -9,7 +9,11 @@ import java.nio.file.Path;
  * @param address where the node takes Redis clients
  */
 public record NodeFacts(
-    InetSocketAddress address, Path directory, int maxClients, long bufferBudgetBytes) {
+    InetSocketAddress address,
+    Path directory,
+    int maxClients,
+    long bufferBudgetBytes,
+    boolean clusterMode) {
   /** The release of Redis whose behaviour clients may count on. */
   public static final String REDIS_VERSION = "7.2.4";
 }

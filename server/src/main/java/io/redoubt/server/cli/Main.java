@@ -22,7 +22,8 @@ import picocli.CommandLine.ScopeType;
       DevCommand.class,
       ServerCommand.class,
       SecretsCommand.class,
-      StatusCommand.class
+      StatusCommand.class,
+      CliCommand.class
     })
 public final class Main {
   static final int EXIT_UNHEALTHY = 1;

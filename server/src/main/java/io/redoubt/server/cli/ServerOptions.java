@@ -116,6 +116,15 @@ final class ServerOptions {
   @Mixin TlsOptions tls = new TlsOptions();
 
   @Option(
+      names = "--cluster-enabled",
+      arity = "1",
+      paramLabel = "yes|no",
+      converter = Connection.Switch.class,
+      description =
+          "Speak Redis Cluster, so that cluster clients go straight to leaders (default: no).")
+  boolean clusterMode;
+
+  @Option(
       names = "--read-mode",
       paramLabel = "MODE",
       converter = Values.ReadModeName.class,
@@ -213,6 +222,7 @@ final class ServerOptions {
         Strings.emptyToNull(password),
         Strings.emptyToNull(clusterSecret),
         tls.load(peers.byId().size() > 1),
+        clusterMode,
         readMode == Values.ReadMode.LEASE,
         requestTimeout,
         snapshotLogBytes,

@@ -1,6 +1,7 @@
 package io.redoubt.server.cli;
 
 import com.google.common.net.HostAndPort;
+import io.redoubt.proto.wire.Invocation;
 import io.redoubt.server.cluster.MemorySizes;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -54,6 +55,13 @@ final class Values {
     @Override
     public Integer convert(String text) {
       return between(1, 64, text);
+    }
+  }
+
+  static final class Database implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      return between(0, Invocation.DATABASES - 1, text);
     }
   }
 

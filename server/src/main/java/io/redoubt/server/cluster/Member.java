@@ -226,6 +226,13 @@ public final class Member implements AutoCloseable {
     return router;
   }
 
+  /** Starts to keep track of every group's leader. */
+  public Topology watchTopology() {
+    Leaders leaders = new Leaders(options.id(), admin.map(), shards, router);
+    closer.register(leaders::close);
+    return new Topology(options.id(), admin::map, leaders::of, host::reaches);
+  }
+
   public Admin admin() {
     return admin;
   }

@@ -13,6 +13,11 @@ public interface Gather {
   interface Groups {
     int count();
 
+    /** Whether the group's keys belong in a listing. In cluster mode a node lists only its own. */
+    default boolean covers(int group) {
+      return true;
+    }
+
     /** The future never fails: trouble is a {@link Reply.Refusal} or a {@link Reply.Failure}. */
     CompletableFuture<Reply> run(int group, Args args);
   }

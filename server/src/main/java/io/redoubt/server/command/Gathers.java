@@ -60,7 +60,10 @@ public final class Gathers {
 
   private static CompletableFuture<List<Reply>> askAll(Gather.Groups groups, Args args) {
     List<CompletableFuture<Reply>> answers =
-        IntStream.range(0, groups.count()).mapToObj(group -> groups.run(group, args)).toList();
+        IntStream.range(0, groups.count())
+            .filter(groups::covers)
+            .mapToObj(group -> groups.run(group, args))
+            .toList();
     return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
         .thenApply(done -> answers.stream().map(CompletableFuture::join).toList());
   }

@@ -23,9 +23,11 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.DataCommands;
 import io.redoubt.server.command.Handler;
+import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.shard.Line;
 import io.redoubt.server.shard.Store;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -57,8 +59,19 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
     this.admin = admin;
     this.commands =
         new CommandTable(
-            Stream.concat(DataCommands.TABLE.rows().stream(), nodeCommands.stream()).toList());
+            Stream.of(DataCommands.TABLE.rows(), nodeCommands, List.of(commandList()))
+                .flatMap(List::stream)
+                .toList());
     this.replicas = replicas;
+  }
+
+  /** Names what {@link #execute} takes, so that a shell can complete it. */
+  private Command commandList() {
+    Handler.OnNode names =
+        args ->
+            CompletableFuture.completedFuture(
+                Reply.array(commands.rows().stream().map(Command::name).map(Reply::text).toList()));
+    return new Command("command|list", 2, Set.of(), KeyRange.NONE, "server", names, null);
   }
 
   @Override

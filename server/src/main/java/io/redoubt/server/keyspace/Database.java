@@ -269,7 +269,7 @@ public final class Database {
     if (deadline == NO_DEADLINE || deadline >= keyspace.now()) {
       return false;
     }
-    if (deadline >= keyspace.logTime()) {
+    if (deadline >= keyspace.logTime() && !keyspace.isReadingReplica()) {
       throw new AheadOfLogException();
     }
     return true;

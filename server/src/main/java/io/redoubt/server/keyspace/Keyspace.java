@@ -38,6 +38,7 @@ public final class Keyspace {
   private long logTime;
   private long now;
   private boolean applying;
+  private boolean readingReplica;
 
   /** Most reads never need the time, and asking for it costs a tenth of one. */
   private @Nullable LongSupplier unreadClock;
@@ -82,9 +83,20 @@ public final class Keyspace {
     applying = false;
   }
 
+  /** As {@link #beginRead}, for a read that may be stale, and so never waits for the log. */
+  public void beginReplicaRead(LongSupplier localTime) {
+    beginRead(localTime);
+    readingReplica = true;
+  }
+
+  boolean isReadingReplica() {
+    return readingReplica;
+  }
+
   /** Ends an entry or a read. */
   public void end() {
     applying = false;
+    readingReplica = false;
     positions.forget();
   }
 

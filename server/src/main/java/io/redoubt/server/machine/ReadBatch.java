@@ -14,6 +14,7 @@ public final class ReadBatch {
 
   private final List<Invocation> invocations;
   private final List<Reply> replies;
+  private final boolean fromReplica;
   private long weight;
   private boolean handedBack;
 
@@ -28,8 +29,18 @@ public final class ReadBatch {
 
   /** Throws {@link MalformedException} if the bytes are not a batch. */
   public ReadBatch(Bytes commands) {
-    invocations = Invocation.unpackAll(commands);
+    this(Invocation.unpackAll(commands), false);
+  }
+
+  public ReadBatch(List<Invocation> invocations, boolean fromReplica) {
+    this.invocations = invocations;
+    this.fromReplica = fromReplica;
     replies = new ArrayList<>(invocations.size());
+  }
+
+  /** Whether any replica may answer, however far behind. */
+  public boolean fromReplica() {
+    return fromReplica;
   }
 
   public Answer answer() {

@@ -52,7 +52,11 @@ public final class Reader {
   /** Takes a batch as far as it can go. */
   public ReadBatch.Progress read(
       ReadBatch batch, LongSupplier now, RandomGenerator random, boolean onlyFast) {
-    keyspace.beginRead(now);
+    if (batch.fromReplica()) {
+      keyspace.beginReplicaRead(now);
+    } else {
+      keyspace.beginRead(now);
+    }
     Context context =
         new Context(state, onlyFast ? ioThreadLimits : config.limits(), config.slots(), random);
     try {

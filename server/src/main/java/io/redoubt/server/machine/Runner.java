@@ -8,6 +8,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.DataCommands;
+import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.keyspace.AheadOfLogException;
 import io.redoubt.server.keyspace.Keyspace;
 import java.util.List;
@@ -21,7 +22,11 @@ final class Runner {
 
   static final CommandTable COMMANDS =
       new CommandTable(
-          Stream.concat(DataCommands.TABLE.rows().stream(), Stream.of(GroupReport.COMMAND))
+          Stream.of(
+                  DataCommands.TABLE.rows(),
+                  DatabaseCommands.SLOT_ROWS,
+                  List.of(GroupReport.COMMAND))
+              .flatMap(List::stream)
               .toList());
 
   private Runner() {}

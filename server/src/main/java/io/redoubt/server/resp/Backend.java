@@ -8,6 +8,7 @@ import java.util.function.LongSupplier;
 record Backend(
     CommandTable table,
     Store store,
+    Reach reach,
     LongSupplier maxBulkBytes,
     BufferBudget budget,
     Clients clients) {}

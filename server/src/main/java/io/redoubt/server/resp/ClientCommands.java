@@ -206,7 +206,8 @@ final class ClientCommands {
   /** Libraries fail on a missing field, so those that describe Redis's insides are there as 0. */
   private static String line(Session session) {
     long now = System.nanoTime();
-    String flags = (session.noEvict ? "e" : "") + (session.noTouch ? "T" : "");
+    String flags =
+        (session.readOnly ? "r" : "") + (session.noEvict ? "e" : "") + (session.noTouch ? "T" : "");
     return String.format(
         Locale.ROOT,
         """

@@ -3,6 +3,7 @@ package io.redoubt.server.resp;
 import com.google.common.base.Ascii;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Command;
+import io.redoubt.server.command.Fields;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.KeyRange;
 import java.util.ArrayList;

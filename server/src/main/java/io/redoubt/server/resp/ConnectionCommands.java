@@ -15,6 +15,7 @@ import io.redoubt.server.admin.NodeFacts;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
+import io.redoubt.server.command.Fields;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.command.Parse;
@@ -27,12 +28,15 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionCommands {
   static final Bytes USER = Bytes.utf8("default");
 
+  private static final Set<Flag> QUICK = Set.of(LOADING, STALE, FAST);
   private static final Set<Flag> BEFORE_AUTH =
       Set.of(NOSCRIPT, LOADING, STALE, FAST, NO_AUTH, ALLOW_BUSY);
 
   private final byte @Nullable [] password;
+  private final boolean clusterMode;
 
-  ConnectionCommands(@Nullable String password) {
+  ConnectionCommands(@Nullable String password, boolean clusterMode) {
+    this.clusterMode = clusterMode;
     this.password = password == null ? null : password.getBytes(UTF_8);
   }
 
@@ -42,7 +46,9 @@ final class ConnectionCommands {
         row("hello", -1, BEFORE_AUTH, this::hello),
         row("quit", -1, BEFORE_AUTH, ConnectionCommands::quit),
         row("reset", 1, BEFORE_AUTH, this::reset),
-        row("select", 2, Set.of(LOADING, STALE, FAST), ConnectionCommands::select));
+        row("readonly", 1, QUICK, (session, args) -> readFromReplica(session, true)),
+        row("readwrite", 1, QUICK, (session, args) -> readFromReplica(session, false)),
+        row("select", 2, QUICK, ConnectionCommands::select));
   }
 
   static Command row(String name, int arity, Set<Flag> flags, OnConnection handler) {
@@ -101,7 +107,7 @@ final class ConnectionCommands {
         .add("version", NodeFacts.REDIS_VERSION)
         .add("proto", Reply.of(resp3 ? 3 : 2))
         .add("id", Reply.of(session.id))
-        .add("mode", "standalone")
+        .add("mode", clusterMode ? "cluster" : "standalone")
         .add("role", "master")
         .add("modules", Reply.EMPTY_ARRAY)
         .toReply();
@@ -128,7 +134,13 @@ final class ConnectionCommands {
     session.name = "";
     session.noEvict = false;
     session.noTouch = false;
+    session.readOnly = false;
     return new Reply.Status("RESET");
+  }
+
+  private static Reply readFromReplica(Session session, boolean on) {
+    session.readOnly = on;
+    return Reply.OK;
   }
 
   private static Reply select(Session session, Args args) {

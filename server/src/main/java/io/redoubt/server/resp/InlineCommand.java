@@ -7,7 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** Splits a line as typed into telnet, by Redis's quoting rules. */
-final class InlineCommand {
+public final class InlineCommand {
   private static final int END = 0;
 
   private final Bytes line;
@@ -18,7 +18,7 @@ final class InlineCommand {
   }
 
   /** The words of the line, which a zero byte ends early. */
-  static List<Bytes> split(Bytes line) throws ProtocolException {
+  public static List<Bytes> split(Bytes line) throws ProtocolException {
     InlineCommand command = new InlineCommand(line);
     List<Bytes> words = new ArrayList<>();
     while (command.peek(0) != END) {

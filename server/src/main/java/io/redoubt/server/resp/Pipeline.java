@@ -9,11 +9,13 @@ import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.Handler;
+import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.shard.Store;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,8 +24,8 @@ import org.slf4j.LoggerFactory;
  * Starts one connection's commands in the order sent, and gives out their replies in that order.
  *
  * <p>Commands with keys overlap, and their lane keeps them in order. Fast commands that touch no
- * data, such as SELECT, act at once. Any other command runs alone, and nothing follows one that may
- * wait.
+ * data, such as SELECT, act at once. Any other command runs alone, as does a read from the local
+ * replica, and nothing follows one that may wait.
  */
 final class Pipeline {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
@@ -177,7 +179,9 @@ final class Pipeline {
     }
     Handler handler = command.handler();
     boolean hasKeys = handler instanceof Handler.OnData && command.gather() == null;
-    boolean overlaps = hasKeys || (command.is(Flag.FAST) && command.gather() == null);
+    boolean fromReplica = session.readOnly && command.is(Flag.READONLY);
+    boolean overlaps =
+        !fromReplica && (hasKeys || (command.is(Flag.FAST) && command.gather() == null));
     if (!overlaps && !isIdle()) {
       runningAlone = true;
       return;
@@ -185,12 +189,20 @@ final class Pipeline {
     last = command;
     started++;
     if (hasKeys) {
-      submit(command, args);
+      backend.reach().check(command, args, fromReplica);
+      if (fromReplica) {
+        await(backend.store().readReplica(command, session.database, args));
+      } else {
+        submit(command, args);
+      }
     } else if (handler instanceof OnConnection onConnection) {
       session.lastCommand = command.name();
       answer(onConnection.run(session, args));
     } else if (handler instanceof Handler.OnNode onNode) {
       await(onNode.run(args));
+    } else if (DatabaseCommands.listsKeys(command)) {
+      IntPredicate groups = backend.reach().listedGroups(fromReplica);
+      await(backend.store().gather(command, session.database, args, groups, fromReplica));
     } else {
       await(backend.store().gather(command, session.database, args));
     }

@@ -3,7 +3,7 @@ package io.redoubt.server.resp;
 import io.redoubt.proto.wire.Reply;
 
 /** The client's bytes are not RESP. It is told why, and then disconnected. */
-final class ProtocolException extends Exception {
+public final class ProtocolException extends Exception {
   private static final long serialVersionUID = 1;
 
   ProtocolException(String problem) {

@@ -20,6 +20,7 @@ import io.netty.util.concurrent.Future;
 import io.redoubt.server.admin.ClientStatistics;
 import io.redoubt.server.cluster.Admin;
 import io.redoubt.server.cluster.MemorySizes;
+import io.redoubt.server.cluster.Topology;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.DataCommands;
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * RespServer server = RespServer.bind(address, RespServer.newEventLoops(threads), options);
- * server.serve(store, admin, new NodeCommands(admin, facts, server::statistics).rows());
+ * server.serve(store, admin, new NodeCommands(admin, facts, server::statistics).rows(), null);
  * }</pre>
  */
 public final class RespServer implements AutoCloseable {
@@ -106,14 +107,20 @@ public final class RespServer implements AutoCloseable {
     return new RespServer(address, loops, options);
   }
 
-  /** Starts to accept clients, who get the data commands, the connection commands and these. */
-  public void serve(Store store, Admin admin, List<Command> nodeCommands) {
+  /**
+   * Starts to accept clients, who get the data commands, the connection commands and these.
+   *
+   * @param topology null outside cluster mode
+   */
+  public void serve(
+      Store store, Admin admin, List<Command> nodeCommands, @Nullable Topology topology) {
     List<Command> rows = new ArrayList<>(DataCommands.TABLE.rows());
     rows.addAll(nodeCommands);
-    rows.addAll(new ConnectionCommands(options.password()).rows());
+    rows.addAll(new ConnectionCommands(options.password(), topology != null).rows());
     rows.addAll(new ClientCommands(clients).rows());
     CommandTable table = new CommandCatalog(rows).table();
-    backend = new Backend(table, store, () -> maxBulkBytes(admin), budget, clients);
+    backend =
+        new Backend(table, store, new Reach(topology), () -> maxBulkBytes(admin), budget, clients);
     listener.config().setAutoRead(true);
   }
 

@@ -39,6 +39,7 @@ final class Session {
   volatile String libraryVersion = "";
   volatile boolean noEvict;
   volatile boolean noTouch;
+  volatile boolean readOnly;
   volatile String lastCommand = "NULL";
   volatile long activeNanos = openedNanos;
   volatile long inputBytes;

@@ -16,11 +16,11 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A leader's reads, which skip the log. They run on the caller's thread when the lease holds, the
- * lock is free and the command is fast; otherwise on the group's worker.
+ * Reads, which skip the log. They run on the caller's thread when the lease holds, the lock is free
+ * and the command is fast; otherwise on the group's worker.
  *
- * <p>A read counts only if the node still serves in the same term once it has run. As a follower,
- * the node can apply an entry before the new leader does, and must not show it first.
+ * <p>A leader's read counts only if the node still serves in the same term once it has run. As a
+ * follower, the node can apply an entry before the new leader does, and must not show it first.
  */
 final class Reads {
 
@@ -63,7 +63,7 @@ final class Reads {
   /** {@code term} is the one in which the node served when the batch arrived. */
   void read(ReadBatch batch, long term, Consumer<Answer> onAnswer) {
     Reading reading = new Reading(batch, term, onAnswer);
-    if (group.holdsLease()) {
+    if (batch.fromReplica() || group.holdsLease()) {
       reading.start();
     } else {
       group.confirmLeadership(
@@ -109,7 +109,10 @@ final class Reads {
     private void proceed(ReadBatch.Progress progress) {
       switch (progress) {
         case DONE ->
-            onAnswer.accept(group.servingTerm() == term ? batch.answer() : Answer.Problem.REFUSED);
+            onAnswer.accept(
+                batch.fromReplica() || group.servingTerm() == term
+                    ? batch.answer()
+                    : Answer.Problem.REFUSED);
         case NEEDS_WORKER ->
             worker.execute(() -> proceed(replica.withMachine(machine -> takeTurn(machine, false))));
         case NEEDS_LOG -> sequencer.submit(Step.TICK, this::logCaughtUp);

@@ -30,6 +30,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +108,8 @@ public final class Router implements Store {
   }
 
   @Override
-  public CompletableFuture<Reply> gather(Command command, int database, Args args) {
+  public CompletableFuture<Reply> gather(
+      Command command, int database, Args args, IntPredicate covered, boolean fromReplicas) {
     Gather.Groups groups =
         new Gather.Groups() {
           @Override
@@ -116,8 +118,15 @@ public final class Router implements Store {
           }
 
           @Override
+          public boolean covers(int group) {
+            return covered.test(group);
+          }
+
+          @Override
           public CompletableFuture<Reply> run(int group, Args part) {
-            return runIn(group, database, part, command.is(Flag.WRITE), timeoutNanos);
+            return fromReplicas
+                ? readIn(group, database, part)
+                : runIn(group, database, part, command.is(Flag.WRITE), timeoutNanos);
           }
         };
     try {
@@ -125,6 +134,30 @@ public final class Router implements Store {
     } catch (CommandException refusal) {
       return CompletableFuture.completedFuture(refusal.reply());
     }
+  }
+
+  @Override
+  public CompletableFuture<Reply> readReplica(Command command, int database, Args args) {
+    return readIn(groupOf(command, args), database, args);
+  }
+
+  private CompletableFuture<Reply> readIn(int group, int database, Args args) {
+    Shard shard = localShards[group];
+    if (shard == null || !shard.hasSlots()) {
+      return runIn(group, database, args, false, timeoutNanos);
+    }
+    return shard
+        .readReplica(database, args)
+        .thenCompose(
+            reply ->
+                reply instanceof Reply.Failure
+                    ? runIn(group, database, args, false, timeoutNanos)
+                    : CompletableFuture.completedFuture(reply));
+  }
+
+  /** This node's way to a group's leader. */
+  public Origin origin(int group) {
+    return origins[group];
   }
 
   /** Asks each group's leader for its figures. Fails with a {@link CommandException}. */

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.redoubt.proto.origin.Answer;
 import io.redoubt.proto.origin.Request;
 import io.redoubt.proto.wire.Args;
-import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.raft.GroupSpec;
@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -103,21 +104,22 @@ public final class Shard implements AutoCloseable {
 
   private void serve(Request request, Consumer<Answer> onAnswer) {
     long term = servingTerm();
-    if (term == 0) {
+    if (request instanceof Request.Read read && (term != 0 || (read.fromReplica() && hasSlots()))) {
+      read(read, term, onAnswer);
+    } else if (term == 0) {
       onAnswer.accept(Answer.Problem.REFUSED);
     } else if (request instanceof Request.Locate) {
       onAnswer.accept(new Answer.Leading(term));
-    } else if (request instanceof Request.Read read) {
-      read(read.commands(), term, onAnswer);
+
     } else {
       sequencer.submit(new Step.FromOrigin(request), onAnswer);
     }
   }
 
-  private void read(Bytes commands, long term, Consumer<Answer> onAnswer) {
+  private void read(Request.Read read, long term, Consumer<Answer> onAnswer) {
     ReadBatch batch;
     try {
-      batch = new ReadBatch(commands);
+      batch = new ReadBatch(Invocation.unpackAll(read.commands()), read.fromReplica());
     } catch (MalformedException e) {
       onAnswer.accept(new Answer.Malformed(requireNonNull(e.getMessage())));
       return;
@@ -129,9 +131,23 @@ public final class Shard implements AutoCloseable {
     return reads.tryRead(command, database, args);
   }
 
+  /** Reads what this replica has applied. A {@link Reply.Failure} means that a leader is needed. */
+  CompletableFuture<Reply> readReplica(int database, Args args) {
+    CompletableFuture<Reply> reply = new CompletableFuture<>();
+    reads.read(
+        new ReadBatch(List.of(new Invocation(0, database, args)), true),
+        0,
+        answer -> reply.complete(((Answer.Replies) answer).replies().get(0)));
+    return reply;
+  }
+
   /** A new group serves only once its log has given it slots. */
+  boolean hasSlots() {
+    return replica.figures().configVersion() != 0;
+  }
+
   private long servingTerm() {
-    return replica.figures().configVersion() == 0 ? 0 : group.servingTerm();
+    return hasSlots() ? group.servingTerm() : 0;
   }
 
   public RaftGroup<?> group() {

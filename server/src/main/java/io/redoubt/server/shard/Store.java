@@ -6,6 +6,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Command;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The data, as a front end sees it: one keyspace, whichever nodes lead its groups. */
@@ -36,5 +37,19 @@ public interface Store {
    * Runs a command that has a {@link Command#gather}. It is in no lane: to keep a connection's
    * order, start it after the earlier commands are answered, and start no other until it is.
    */
-  CompletableFuture<Reply> gather(Command command, int database, Args args);
+  default CompletableFuture<Reply> gather(Command command, int database, Args args) {
+    return gather(command, database, args, group -> true, false);
+  }
+
+  /**
+   * The same over some groups only, and if {@code fromReplicas} by {@link #readReplica}'s rules.
+   */
+  CompletableFuture<Reply> gather(
+      Command command, int database, Args args, IntPredicate covered, boolean fromReplicas);
+
+  /**
+   * Runs a read that has keys on this node's replica, which may be stale, or on the leader if this
+   * node cannot answer. It is in no lane, as a gather is not.
+   */
+  CompletableFuture<Reply> readReplica(Command command, int database, Args args);
 }

@@ -19,7 +19,11 @@ class NodeCommandsTest {
   private final FakeAdmin admin = new FakeAdmin();
   private final NodeFacts facts =
       new NodeFacts(
-          new InetSocketAddress(InetAddress.getLoopbackAddress(), 7000), Path.of("data"), 10, 4096);
+          new InetSocketAddress(InetAddress.getLoopbackAddress(), 7000),
+          Path.of("data"),
+          10,
+          4096,
+          false);
   private long commands = 40;
   private final CommandTable table =
       new CommandTable(

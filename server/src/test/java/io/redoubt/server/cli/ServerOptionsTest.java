@@ -65,6 +65,7 @@ class ServerOptionsTest {
                 "s",
                 null,
                 false,
+                false,
                 Duration.ofMillis(500),
                 2048,
                 9));

@@ -12,6 +12,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /** Holds each command until the test answers it. */
 final class FakeStore implements Store {
@@ -50,7 +51,13 @@ final class FakeStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Reply> gather(Command command, int database, Args args) {
+  public CompletableFuture<Reply> readReplica(Command command, int database, Args args) {
+    return gather(command, database, args);
+  }
+
+  @Override
+  public CompletableFuture<Reply> gather(
+      Command command, int database, Args args, IntPredicate covered, boolean fromReplicas) {
     CompletableFuture<Reply> reply = new CompletableFuture<>();
     started.add(new Started(database, args, reply::complete));
     return reply;

@@ -3,6 +3,7 @@ package io.redoubt.server.resp;
 import static io.redoubt.server.resp.Wire.bulk;
 import static io.redoubt.server.resp.Wire.request;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,9 +13,11 @@ import com.google.common.collect.Lists;
 import io.netty.channel.EventLoopGroup;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.admin.ClusterCommands;
 import io.redoubt.server.admin.FakeAdmin;
 import io.redoubt.server.admin.NodeCommands;
 import io.redoubt.server.admin.NodeFacts;
+import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.resp.FakeStore.Started;
 import java.io.IOException;
@@ -47,9 +50,11 @@ class RespServerTest {
   void start() throws IOException {
     server =
         RespServer.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), loops, OPTIONS);
-    NodeFacts facts = new NodeFacts(server.address(), Path.of("data"), 3, 16 * MB);
+    NodeFacts facts = new NodeFacts(server.address(), Path.of("data"), 3, 16 * MB, false);
     client = new Client();
-    server.serve(store, admin, new NodeCommands(admin, facts, server::statistics).rows());
+    List<Command> rows = new ArrayList<>(new NodeCommands(admin, facts, server::statistics).rows());
+    rows.addAll(ClusterCommands.rows(null));
+    server.serve(store, admin, rows, null);
   }
 
   @AfterEach
@@ -90,6 +95,25 @@ class RespServerTest {
     store.next().answer(Reply.text("new"));
     write.answer(Reply.OK);
     client.expect(bulk("old") + "+OK\r\n" + bulk("new"));
+  }
+
+  @Test
+  void aReplicaReadRunsAfterEarlierCommandsAndBeforeLaterOnes() throws Exception {
+    client.send("READONLY\nSET a 1\nGET a\nSET a 2\n");
+    client.expect("+OK\r\n");
+    for (String name : List.of("SET", "GET", "SET")) {
+      Started next = store.next();
+      assertThat(next.args().get(0)).hasToString(name);
+      assertThat(store.started.poll(50, MILLISECONDS)).isNull();
+      next.answer(Reply.OK);
+      client.expect("+OK\r\n");
+    }
+  }
+
+  @Test
+  void clusterCommandsRefuseAsInAStandaloneRedis() throws Exception {
+    client.send("CLUSTER SLOTS\nCLUSTER COUNTKEYSINSLOT 1\nASKING\n");
+    client.expect("-ERR This instance has cluster support disabled\r\n".repeat(3));
   }
 
   @Test

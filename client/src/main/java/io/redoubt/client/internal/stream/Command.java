@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A command that is ready to send.
  *
  * @param writes false only if it can never change anything
+ * @param fromReplica whether it is a read that a follower may answer
  * @param slot where its first key lives, or {@link #ANY_NODE}
  * @param decoder reads a reply that is no error; it may run a user's code
  * @param refused turns the text of an error reply into what is thrown
@@ -21,6 +22,7 @@ public record Command<R extends @Nullable Object>(
     String name,
     Args args,
     boolean writes,
+    boolean fromReplica,
     int slot,
     Function<Reply, R> decoder,
     Function<String, RedoubtException> refused,

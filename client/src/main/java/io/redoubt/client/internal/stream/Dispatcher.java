@@ -129,6 +129,7 @@ public final class Dispatcher {
     }
     CompletableFuture<?> sessionsEnded = groups.close();
     threads.io().execute(nodeCalls::close);
+    threads.io().execute(groups::closeReplicaReads);
     window.awaitEmpty();
     callbacks.close();
     CompletableFuture<Boolean> goodbye = sessionsEnded.thenApply(ended -> true);
@@ -161,9 +162,33 @@ public final class Dispatcher {
           .execute(
               () ->
                   nodeCalls.start(database, command, leftNanos, reply -> answered(pending, reply)));
+    } else if (command.fromReplica() && ReplicaReads.fits(command.args())) {
+      readReplica(command, pending, leftNanos);
     } else {
-      groups.laneOf(command.slot()).submit(new SlotCall(command, pending, leftNanos));
+      sendToLeader(command, pending, leftNanos);
     }
+  }
+
+  private void readReplica(Command<?> command, Pending<?> pending, long leftNanos) {
+    long deadlineNanos = System.nanoTime() + leftNanos;
+    groups
+        .replicasOf(command.slot())
+        .add(
+            database,
+            command.args(),
+            leftNanos,
+            reply -> {
+              if (reply instanceof Reply.Failure failure && failure.code() == Reply.Code.TRYAGAIN) {
+                // The replica lacks something, such as a script, that only the log can bring.
+                sendToLeader(command, pending, deadlineNanos - System.nanoTime());
+              } else {
+                answered(pending, reply);
+              }
+            });
+  }
+
+  private void sendToLeader(Command<?> command, Pending<?> pending, long leftNanos) {
+    groups.laneOf(command.slot()).submit(new SlotCall(command, pending, leftNanos));
   }
 
   private void answered(Pending<?> pending, Reply reply) {

@@ -18,12 +18,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An origin for each group and a lane for each slot. Any thread may call this class. */
 final class Groups {
   private final SlotMap slots;
   private final List<Origin> origins = new ArrayList<>();
+  private final List<ReplicaReads> replicaReads = new ArrayList<>();
   private final AtomicReferenceArray<@Nullable Lane> lanes =
       new AtomicReferenceArray<>(Slots.COUNT);
 
@@ -33,14 +35,28 @@ final class Groups {
     slots = new SlotMap(map);
     for (ClusterMap.Group group : map.getGroupsList()) {
       int number = origins.size();
-      List<Link> replicas =
-          group.getReplicasList().stream().map(member -> link(members, member, number)).toList();
-      origins.add(new Origin(number, replicas, io));
+      Supplier<List<Link>> links =
+          () ->
+              group.getReplicasList().stream()
+                  .map(member -> link(members, member, number))
+                  .toList();
+      origins.add(new Origin(number, links.get(), io));
+      // Streams of their own, so that slow reads hold up no write.
+      replicaReads.add(new ReplicaReads(links.get(), io));
     }
   }
 
   Origin originOf(int slot) {
     return origins.get(slots.groupOf(slot));
+  }
+
+  ReplicaReads replicasOf(int slot) {
+    return replicaReads.get(slots.groupOf(slot));
+  }
+
+  /** I/O thread only. */
+  void closeReplicaReads() {
+    replicaReads.forEach(ReplicaReads::close);
   }
 
   Lane laneOf(int slot) {

@@ -7,6 +7,7 @@ import static io.redoubt.server.command.Flag.READONLY;
 import static io.redoubt.server.command.Flag.WRITE;
 import static io.redoubt.server.command.key.KeyCommands.GENERIC;
 
+import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Invocation;
@@ -18,13 +19,18 @@ import io.redoubt.server.command.Family;
 import io.redoubt.server.command.Gather;
 import io.redoubt.server.command.Gathers;
 import io.redoubt.server.command.Parse;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The commands on whole databases. A handler does one group's part, and a gather joins them. */
 public final class DatabaseCommands {
   private static final Family SERVER = new Family("server");
+  private static final Family CLUSTER = new Family("cluster");
   private static final Gather SUM = Gathers.read(DatabaseCommands::sum);
   private static final Gather JOIN = Gathers.read(DatabaseCommands::join);
   private static final Gather RACE = Gathers.read(DatabaseCommands::winner);
@@ -40,7 +46,55 @@ public final class DatabaseCommands {
           SERVER.gathered("flushall", atLeast(1), ALL_OK, DatabaseCommands::flushall, WRITE),
           SERVER.gathered("swapdb", exactly(3), ALL_OK, DatabaseCommands::swapdb, WRITE, FAST));
 
+  /** Front ends offer these in cluster mode only. */
+  public static final List<Command> SLOT_ROWS =
+      List.of(
+          CLUSTER.gathered(
+              "cluster|countkeysinslot", exactly(3), SUM, DatabaseCommands::countInSlot, READONLY),
+          CLUSTER.gathered(
+              "cluster|getkeysinslot", exactly(4), JOIN, DatabaseCommands::keysInSlot, READONLY));
+
+  private static final Set<String> LISTINGS =
+      Stream.concat(ROWS.stream(), SLOT_ROWS.stream())
+          .filter(row -> row.is(READONLY))
+          .map(Command::name)
+          .collect(Collectors.toUnmodifiableSet());
+
   private DatabaseCommands() {}
+
+  /** Whether the command counts or names keys, so that it also makes sense for only some groups. */
+  public static boolean listsKeys(Command command) {
+    return LISTINGS.contains(command.name());
+  }
+
+  private static Reply countInSlot(Context context, Args args) {
+    long slot = Parse.integer(args.get(2));
+    if (slot < 0 || slot >= Slots.COUNT) {
+      throw new CommandException("ERR Invalid slot");
+    }
+    long[] count = {0};
+    context.db().forEachInSlot((int) slot, (key, value, deadline) -> count[0]++);
+    return Reply.of(count[0]);
+  }
+
+  private static Reply keysInSlot(Context context, Args args) {
+    long slot = Parse.integer(args.get(2));
+    long most = Parse.integer(args.get(3));
+    if (slot < 0 || slot >= Slots.COUNT || most < 0) {
+      throw new CommandException("ERR Invalid slot or number of keys");
+    }
+    List<Reply> keys = new ArrayList<>();
+    context
+        .db()
+        .forEachInSlot(
+            (int) slot,
+            (key, value, deadline) -> {
+              if (keys.size() < most) {
+                keys.add(context.element(key));
+              }
+            });
+    return Reply.array(keys);
+  }
 
   private static Reply dbsize(Context context, Args args) {
     return Reply.of(context.db().size());
@@ -71,8 +125,8 @@ public final class DatabaseCommands {
     return nominees.stream()
         .map(Gathers::items)
         .min(Comparator.comparingLong(nominee -> Gathers.number(nominee.get(1))))
-        .orElseThrow()
-        .get(0);
+        .map(nominee -> nominee.get(0))
+        .orElse(Reply.NIL);
   }
 
   private static Reply flushdb(Context context, Args args) {

@@ -66,6 +66,10 @@ record Scan(ScanOptions options) {
     if (group >= groups.count()) {
       return completedFuture(page(0, keys));
     }
+    // A group that has been begun is finished, even if its leader has changed since.
+    if ((from & IN_GROUP) == 0 && !groups.covers((int) group)) {
+      return collect(groups, (group + 1) << Database.CURSOR_BITS, keys);
+    }
     if (keys.size() >= options.count()) {
       return completedFuture(page(from, keys));
     }

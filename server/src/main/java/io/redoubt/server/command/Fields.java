@@ -1,24 +1,24 @@
-package io.redoubt.server.resp;
+package io.redoubt.server.command;
 
 import io.redoubt.proto.wire.Reply;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Builds a map reply whose keys are names. */
-final class Fields {
+public final class Fields {
   private final List<Reply> items = new ArrayList<>();
 
-  Fields add(String name, Reply value) {
+  public Fields add(String name, Reply value) {
     items.add(Reply.text(name));
     items.add(value);
     return this;
   }
 
-  Fields add(String name, String value) {
+  public Fields add(String name, String value) {
     return add(name, Reply.text(value));
   }
 
-  Reply toReply() {
+  public Reply toReply() {
     return Reply.map(items);
   }
 }
