@@ -17,6 +17,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,8 @@ public final class Context {
   private final RandomGenerator random;
   private int database;
   private long scratchBytes;
+  private long leastScratchBytes;
+  private @Nullable LongConsumer meter;
   private long overdraftBytes;
   private long roomWanted;
   private long roomTaken;
@@ -203,7 +206,31 @@ public final class Context {
 
   /** Whether the last command was refused for the size of its reply or working space. */
   public boolean ranOutOfScratch() {
-    return scratchBytes > limits.transitBytes();
+    return scratchBytes > scratchLimit();
+  }
+
+  private long scratchLimit() {
+    return Math.max(limits.transitBytes(), leastScratchBytes);
+  }
+
+  /** For a command that has begun to write: this much is allowed, whatever sessions hold. */
+  public void allowScratch(long bytes) {
+    leastScratchBytes = bytes;
+  }
+
+  /** Says who pays for {@link #work} from now on, if anyone does. */
+  public void meterWork(@Nullable LongConsumer payer) {
+    meter = payer;
+  }
+
+  /**
+   * Counts work that neither the arguments nor the reply show, in a script's instructions. The
+   * figure must be the same on every replica. It can end the command, so call it before any change.
+   */
+  public void work(long steps) {
+    if (meter != null) {
+      meter.accept(steps);
+    }
   }
 
   /** The most growth for which a command here was handed back. */
@@ -253,7 +280,7 @@ public final class Context {
 
   /** Gives back the working space taken so far, and returns how much that was. */
   public long releaseScratch() {
-    long taken = Math.min(scratchBytes, limits.transitBytes());
+    long taken = Math.min(scratchBytes, scratchLimit());
     scratchBytes = 0;
     return taken;
   }
@@ -282,7 +309,7 @@ public final class Context {
     scratchBytes += bytes;
     if (ranOutOfScratch()) {
       throw new CommandException(
-          "OOM the command needs more than " + limits.transitBytes() + " bytes for its reply");
+          "OOM the command needs more than " + scratchLimit() + " bytes for its reply");
     }
   }
 

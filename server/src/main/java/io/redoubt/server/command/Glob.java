@@ -1,6 +1,7 @@
 package io.redoubt.server.command;
 
 import io.redoubt.proto.wire.Bytes;
+import java.util.function.LongConsumer;
 
 /**
  * Redis's patterns: {@code *}, {@code ?}, classes such as {@code [^a-c]}, and backslash escapes.
@@ -21,6 +22,11 @@ public final class Glob {
   private Glob() {}
 
   public static boolean matches(Bytes pattern, Bytes text, boolean ignoreCase) {
+    return matches(pattern, text, ignoreCase, read -> {});
+  }
+
+  /** {@code meter} hears of the pattern's bytes as they are read, and may throw. */
+  static boolean matches(Bytes pattern, Bytes text, boolean ignoreCase, LongConsumer meter) {
     if (text.isEmpty()) {
       // In Redis, no run of several stars matches the empty text.
       return pattern.isEmpty() || pattern.is("*");
@@ -32,6 +38,7 @@ public final class Glob {
     long workLeft = FREE_WORK + WORK_PER_BYTE * text.length();
     for (int at = 0; at < text.length(); ) {
       if (holds(pattern, next, '*')) {
+        meter.accept(1);
         afterStar = ++next;
         starEnd = at;
         if (afterStar == pattern.length()) {
@@ -42,7 +49,9 @@ public final class Glob {
         }
         continue;
       }
-      next = step(pattern, next, text.at(at++), ignoreCase);
+      int element = next;
+      next = step(pattern, element, text.at(at++), ignoreCase);
+      meter.accept(Math.max(next, ~next) - element);
       if (next < 0) {
         if (afterStar == NO_STAR) {
           return false;
@@ -56,6 +65,7 @@ public final class Glob {
       }
     }
     while (holds(pattern, next, '*')) {
+      meter.accept(1);
       next++;
     }
     return next == pattern.length();

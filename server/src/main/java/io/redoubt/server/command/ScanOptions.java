@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param type what values must be, or null for any. Only SCAN has this option.
  */
 public record ScanOptions(long cursor, long count, Bytes pattern, @Nullable Bytes type) {
+  /** The {@link Context#work} of coming to a key, field or member. */
+  public static final int VISIT_STEPS = 10;
+
   private static final int DEFAULT_COUNT = 10;
   private static final Bytes ANYTHING = Bytes.utf8("*");
   private static final int MAX_CURSOR_BYTES = 64;
@@ -56,7 +59,8 @@ public record ScanOptions(long cursor, long count, Bytes pattern, @Nullable Byte
       List<Reply> items = new ArrayList<>();
       BiConsumer<Bytes, @Nullable Bytes> filter =
           (name, value) -> {
-            if (options.matches(name)) {
+            context.work(VISIT_STEPS);
+            if (options.matches(context, name)) {
               items.add(context.element(name));
               if (value != null) {
                 items.add(context.element(value));
@@ -71,8 +75,8 @@ public record ScanOptions(long cursor, long count, Bytes pattern, @Nullable Byte
     return Reply.array(Reply.bulk(Bytes.decimal(next)), Reply.array(items));
   }
 
-  public boolean matches(Bytes name) {
-    return Glob.matches(pattern, name, false);
+  public boolean matches(Context context, Bytes name) {
+    return Glob.matches(pattern, name, false, context::work);
   }
 
   private static ScanOptions parse(long cursor, Args args, int from, Option... allowed) {

@@ -75,6 +75,11 @@ public final class LongDouble {
     return significand.abs().bitLength() + exponent <= MAX_EXPONENT;
   }
 
+  /** How far its bits lie from the point. Reading, adding and printing take longer with it. */
+  public int scale() {
+    return Math.abs(exponent);
+  }
+
   public LongDouble plus(LongDouble other) {
     if (!isFinite() || !other.isFinite()) {
       return NOT_FINITE;

@@ -46,18 +46,20 @@ final class HashWrites {
   }
 
   static Reply hincrbyfloat(Context context, Args args) {
+    Sums.payToRead(context, args.get(3).length());
     LongDouble increment = Parse.longDouble(args.get(3));
     if (!increment.isFinite()) {
       throw new CommandException("ERR value is NaN or Infinity");
     }
     HashValue hash = edit(context, args);
     Bytes stored = hash.get(args.get(2));
+    Sums.payToRead(context, stored == null ? 0 : stored.length());
     LongDouble old =
         stored == null
             ? LongDouble.ZERO
             : LongDouble.parse(stored)
                 .orElseThrow(() -> new CommandException("ERR hash value is not a float"));
-    Bytes sum = Sums.of(old, increment).format();
+    Bytes sum = Sums.of(context, old, increment).format();
     putField(context, args, hash, sum);
     return Reply.bulk(sum);
   }

@@ -50,10 +50,12 @@ record Scan(ScanOptions options) {
 
   /** Adds this group's keys, and returns its next cursor. */
   private long list(Context context, List<Reply> keys) {
+    // Paid ahead, since the filter never sees the keys that have expired.
+    context.work(ScanOptions.VISIT_STEPS * Math.min(options.count(), context.db().size()));
     Bytes type = options.type();
     Database.Visitor filter =
         (key, value, deadline) -> {
-          if ((type == null || type.is(value.type())) && options.matches(key)) {
+          if ((type == null || type.is(value.type())) && options.matches(context, key)) {
             context.reserveScratch(LISTED_KEY_BYTES + (long) key.length());
             keys.add(Reply.bulk(key));
           }

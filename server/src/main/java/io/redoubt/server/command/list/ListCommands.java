@@ -48,11 +48,20 @@ public final class ListCommands {
           LIST.write("linsert", exactly(5), FIRST, Searches::linsert, DENYOOM),
           LIST.write("lrem", exactly(4), FIRST, Searches::lrem));
 
+  /** A walk to an index passes whole nodes, each at about the cost of a step for this much. */
+  private static final int PASSED_BYTES_PER_STEP = 2048;
+
   private ListCommands() {}
+
+  private static void payToReach(Context context, ListValue list, int index) {
+    long passed = Math.min(index, list.size() - index);
+    context.work(passed * (list.footprint() / Math.max(1, list.size())) / PASSED_BYTES_PER_STEP);
+  }
 
   /** Elements for a reply, from left to right. */
   static List<Reply> elements(Context context, ListValue list, int from, int count) {
     List<Reply> elements = new ArrayList<>();
+    payToReach(context, list, from);
     list.forRange(from, count, element -> elements.add(context.element(element)));
     return elements;
   }
@@ -77,6 +86,7 @@ public final class ListCommands {
     if (index < 0) {
       throw new CommandException("ERR index out of range");
     }
+    payToReach(context, list, index);
     context
         .db()
         .update(args.get(1), list.splice(index, 1, args.get(3), context.limits().encodings()));

@@ -11,9 +11,15 @@ import io.redoubt.server.value.list.ListValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.IntPredicate;
 
 /** The commands that find elements by value. */
 final class Searches {
+  private static final int COMPARED_BYTES_PER_STEP = 64;
+
+  /** An edit packs a node anew, and few nodes have more elements than this. */
+  private static final int NODE_ELEMENTS = 2048;
+
   private enum Side {
     BEFORE,
     AFTER
@@ -67,7 +73,9 @@ final class Searches {
       End from = query.rank() > 0 ? End.LEFT : End.RIGHT;
       int last = list.size() - 1;
       long[] matches = {0};
-      list.search(
+      search(
+          context,
+          list,
           from,
           args.get(2),
           limit(query.maxLength()),
@@ -91,7 +99,7 @@ final class Searches {
     if (list == null) {
       return Reply.ZERO;
     }
-    int pivot = distanceTo(list, End.LEFT, args.get(3));
+    int pivot = lastToEdit(context, list, End.LEFT, args.get(3), 1);
     if (pivot < 0) {
       return Reply.of(-1);
     }
@@ -105,7 +113,7 @@ final class Searches {
     long count = Parse.integer(args.get(2));
     ListValue list = context.db().edit(args.get(1), ListValue.class);
     End from = count < 0 ? End.RIGHT : End.LEFT;
-    if (list == null || distanceTo(list, from, args.get(3)) < 0) {
+    if (list == null || lastToEdit(context, list, from, args.get(3), limit(count)) < 0) {
       return Reply.ZERO;
     }
     int before = list.size();
@@ -114,18 +122,41 @@ final class Searches {
     return Reply.of(before - rest.size());
   }
 
-  /** How far from an end the nearest match is, or -1. */
-  private static int distanceTo(ListValue list, End from, Bytes wanted) {
-    int[] nearest = {-1};
-    list.search(
+  /** How far from an end the last of the {@code most} nearest matches is, or -1. */
+  private static int lastToEdit(Context context, ListValue list, End from, Bytes wanted, int most) {
+    int[] last = {-1};
+    int[] matches = {0};
+    search(
+        context,
+        list,
         from,
         wanted,
         list.size(),
         distance -> {
-          nearest[0] = distance;
-          return false;
+          last[0] = distance;
+          return ++matches[0] < most;
         });
-    return nearest[0];
+    context.work(Math.min(list.size(), (long) NODE_ELEMENTS * matches[0]));
+    return last[0];
+  }
+
+  /** As {@link ListValue#search}, and counts the elements that it passed as work. */
+  private static void search(
+      Context context, ListValue list, End from, Bytes wanted, int reach, IntPredicate found) {
+    long[] passed = {Math.min(reach, list.size())};
+    list.search(
+        from,
+        wanted,
+        reach,
+        distance -> {
+          boolean goesOn = found.test(distance);
+          if (!goesOn) {
+            passed[0] = distance + 1L;
+          }
+          return goesOn;
+        });
+    long compared = Math.min(passed[0] * wanted.length(), list.footprint());
+    context.work(passed[0] + compared / COMPARED_BYTES_PER_STEP);
   }
 
   /** The size of a limit, where 0 means none. */

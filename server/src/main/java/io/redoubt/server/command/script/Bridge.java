@@ -80,6 +80,10 @@ final class Bridge implements Vm.Host {
     }
   }
 
+  boolean hasWritten() {
+    return hasWritten;
+  }
+
   /** An error is a {@link Reply.Refusal}. */
   Reply call(Args args, Budget budget) {
     try {
@@ -112,6 +116,7 @@ final class Bridge implements Vm.Host {
     }
     if (!hasWritten && !(reply instanceof Reply.Refusal)) {
       hasWritten = true;
+      context.allowScratch(budget.maxBytes());
       allowOverdraft();
     }
     budget.scan(Math.max(0, context.keyspace().footprint() - footprint));

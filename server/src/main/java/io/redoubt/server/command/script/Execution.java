@@ -26,34 +26,46 @@ final class Execution {
   private final Budget budget;
   private final Vm vm;
 
-  Execution(Context context, Program program, Bridge bridge) {
+  Execution(Context context, Program program, Bridge bridge, long maxSteps) {
     this.context = context;
     this.program = program;
     this.bridge = bridge;
     long bytes = Math.max(LEAST_BYTES, Math.min(MOST_BYTES, context.limits().transitBytes()));
-    budget = new Budget(MAX_STEPS, bytes);
+    budget = new Budget(maxSteps, bytes);
     vm = StandardLibrary.newRun(RedisLibrary.GLOBALS, budget, bridge);
   }
 
   Reply run(List<Bytes> keys, List<Bytes> arguments) {
-    Reply reply;
+    context.meterWork(budget::spend);
     try {
-      bridge.admit();
-      vm.globals().put("KEYS", Conversions.toList(budget, keys));
-      vm.globals().put("ARGV", Conversions.toList(budget, arguments));
-      Object result = Values.first(program.chunk().instantiate(budget).call(vm, Values.NONE));
-      reply = new Conversions(budget, bridge.resp3).toReply(result);
-    } catch (LuaError error) {
-      return failure(Errors.describe(error.value()));
+      return answer(keys, arguments);
     } catch (BudgetExceededException spent) {
       return failure("ERR " + spent.getMessage());
     } catch (Bridge.HandBack full) {
       return Context.AWAITS_EVICTION;
     } finally {
+      context.meterWork(null);
       context.allowOverdraft(0);
+      context.allowScratch(0);
     }
-    context.reserveScratch(Reply.weigh(reply));
-    return reply;
+  }
+
+  /** Reading what the script threw can use up the budget too. */
+  private Reply answer(List<Bytes> keys, List<Bytes> arguments) {
+    try {
+      bridge.admit();
+      vm.globals().put("KEYS", Conversions.toList(budget, keys));
+      vm.globals().put("ARGV", Conversions.toList(budget, arguments));
+      Object result = Values.first(program.chunk().instantiate(budget).call(vm, Values.NONE));
+      Reply reply = new Conversions(budget, bridge.resp3).toReply(result);
+      // OOM would say that nothing was done. The budget has bounded the reply already.
+      if (!bridge.hasWritten()) {
+        context.reserveScratch(Reply.weigh(reply));
+      }
+      return reply;
+    } catch (LuaError error) {
+      return failure(Errors.describe(error.value()));
+    }
   }
 
   private Reply failure(String line) {

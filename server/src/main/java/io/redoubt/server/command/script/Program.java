@@ -11,7 +11,7 @@ import io.redoubt.server.script.lua.runtime.LuaError;
 /**
  * A script that is ready to run. It is a function of its source, so no run can tell it was cached.
  */
-record Program(String digest, Shebang flags, Chunk chunk, int sourceLength) {
+record Program(String digest, Shebang flags, Chunk chunk, Bytes source) {
   static final String CHUNK_NAME = "user_script";
 
   /** Compiling takes memory that no budget counts. */
@@ -24,7 +24,7 @@ record Program(String digest, Shebang flags, Chunk chunk, int sourceLength) {
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
           .maximumWeight(Runtime.getRuntime().maxMemory() / 8 / Chunk.BYTES_PER_SOURCE_BYTE)
-          .weigher((String digest, Program program) -> digest.length() + program.sourceLength())
+          .weigher((String digest, Program program) -> digest.length() + program.source().length())
           .build();
 
   /** Throws {@link CommandException} if the script is too long or does not compile. */
@@ -35,8 +35,9 @@ record Program(String digest, Shebang flags, Chunk chunk, int sourceLength) {
 
   static Program of(String digest, Bytes source) {
     Program program = COMPILED.getIfPresent(digest);
-    if (program == null) {
-      program = compile(digest, source.latin1());
+    // SHA-1 has collisions, and what this process has cached differs from replica to replica.
+    if (program == null || !program.source().equals(source)) {
+      program = compile(digest, source.copy());
       COMPILED.put(digest, program);
     }
     return program;
@@ -48,11 +49,12 @@ record Program(String digest, Shebang flags, Chunk chunk, int sourceLength) {
     }
   }
 
-  private static Program compile(String digest, String source) {
+  private static Program compile(String digest, Bytes bytes) {
+    String source = bytes.latin1();
     Shebang flags = Shebang.parse(source);
     String code = flags.isPresent() ? source.substring(source.indexOf('\n')) : source;
     try {
-      return new Program(digest, flags, Chunk.compile(CHUNK_NAME, code), source.length());
+      return new Program(digest, flags, Chunk.compile(CHUNK_NAME, code), bytes);
     } catch (LuaError syntax) {
       throw new CommandException(
           Errors.oneLine("ERR Error compiling script (new function): " + syntax.value()));

@@ -122,7 +122,8 @@ public final class ScriptCommands {
       Context context, Program program, Args args, int keyCount, boolean readOnly) {
     List<Bytes> keys = args.from(FIRST_KEY).subList(0, keyCount);
     Bridge bridge = new Bridge(context, keys, program.flags(), readOnly);
-    return new Execution(context, program, bridge).run(keys, args.from(FIRST_KEY + keyCount));
+    return new Execution(context, program, bridge, Execution.MAX_STEPS)
+        .run(keys, args.from(FIRST_KEY + keyCount));
   }
 
   private static int keyCount(Args args) {

@@ -5,6 +5,7 @@ import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsFirst;
 
 import com.google.common.collect.Lists;
+import com.google.common.math.IntMath;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
@@ -14,6 +15,7 @@ import io.redoubt.server.value.Doubles;
 import io.redoubt.server.value.list.ListValue;
 import io.redoubt.server.value.set.SetValue;
 import io.redoubt.server.value.zset.SortedSetValue;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -72,6 +74,7 @@ final class Ordering {
       items.add(alpha ? new Item(element, weight, 0) : new Item(element, null, numberOf(weight)));
     }
     Comparator<Item> order = alpha ? BY_TEXT : BY_NUMBER;
+    context.work((long) items.size() * IntMath.log2(items.size() + 1, RoundingMode.CEILING));
     items.sort(options.descending ? order.reversed() : order);
     Span window = options.window(items.size());
     return Lists.transform(items.subList((int) window.from(), (int) window.to()), Item::element);

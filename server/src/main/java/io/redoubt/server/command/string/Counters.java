@@ -37,8 +37,9 @@ final class Counters {
 
   static Reply incrbyfloat(Context context, Args args) {
     StringValue stored = context.db().find(args.get(1), StringValue.class);
+    Sums.payToRead(context, args.get(2).length() + (stored == null ? 0L : stored.length()));
     LongDouble old = stored == null ? LongDouble.ZERO : Parse.longDouble(stored);
-    Bytes text = Sums.of(old, Parse.longDouble(args.get(2))).format();
+    Bytes text = Sums.of(context, old, Parse.longDouble(args.get(2))).format();
     context.db().update(args.get(1), StringValue.ofText(text));
     return Reply.bulk(text);
   }

@@ -24,6 +24,8 @@ final class Lcs {
   /** The replies that describe one run. */
   private static final int RUN_REPLY_BYTES = 8 * Reply.OVERHEAD_BYTES;
 
+  private static final int CELLS_PER_STEP = 2;
+
   private enum Option {
     LEN,
     IDX,
@@ -103,6 +105,7 @@ final class Lcs {
     long rows = 2 * Integer.BYTES * (lengthOfB + 1);
     long reply = RUN_REPLY_BYTES * Math.min(lengthOfA, lengthOfB);
     context.reserveScratch(lengthOfA + lengthOfB + cells / Byte.SIZE + rows + reply);
+    context.work(cells / CELLS_PER_STEP);
   }
 
   /** The last run comes first. Of several longest subsequences, this picks the one Redis does. */

@@ -58,6 +58,11 @@ class BudgetsTest {
         "struct.pack('!1073741824 c0', ('x'):rep(600000))",
         "local s = ('x'):rep(2000) s:gsub('.', s)",
         "local function f() return ('x'):rep(50000) .. f() end f()",
+        "local o = {} setmetatable(o, {__add = function(a, b) b = nil return o + ('x'):rep(50000) end}) return o + 1",
+        "local o = {} setmetatable(o, {__index = function(t, k) k = nil return o[('x'):rep(50000)] end}) return o.k",
+        "local t = {} for i = 1, 7000 do t[i] = pcall end pcall(unpack(t))",
+        "local function f(...) f(1, ...) end f(unpack({}, 1, 7000))",
+        "local t = {} for i = 1, 99 do t[i] = ('x'):rep(50000) end",
         "local function f() return {('x'):rep(50000), f()} end f()",
         "local function f() type(('x'):rep(50000), f()) end f()",
         "local function f() local t = {} t[('x'):rep(50000)] = f() end f()",
@@ -98,7 +103,7 @@ class BudgetsTest {
         "local t = setmetatable({}, {__index = function(t, k) return t[k] end}) return t.x",
         "local t = {} setmetatable(t, {__call = function() t() end}) t()",
         "local t = {} setmetatable(t, {__tostring = tostring}) tostring(t)",
-        "local t = {} for i = 1, 5000 do t[i] = pcall end local r = {pcall(unpack(t))} error(r[#r])",
+        "local t = {} for i = 1, 1000 do t[i] = pcall end local r = {pcall(unpack(t))} error(r[#r])",
         "return loadstring('return 1' .. (' + 1'):rep(9999))()",
         "return loadstring('return type' .. ('()'):rep(9999))()",
         "local s = ('{'):rep(199) local function f(n) if n == 0 then loadstring(s) else f(n - 1) end end for n = 150, 999, 5 do f(n) end",
@@ -114,6 +119,27 @@ class BudgetsTest {
         .cause()
         .isInstanceOf(LuaError.class)
         .hasMessageEndingWith("stack overflow");
+  }
+
+  @Test
+  void aLongStringCountsOnceHoweverManyReferToIt() {
+    String source =
+        """
+        local s, t = ('x'):rep(100000), {}
+        for i = 1, 50 do t[i] = s end
+        for i = 1, 50 do local garbage = s .. i end
+        return #t
+        """;
+    assertThat(Lua.value(source)).isEqualTo(50.0);
+  }
+
+  @Test
+  void theParserBoundsItsLists() {
+    assertThat(Lua.value("return select('#'" + ", 1".repeat(240) + ")")).isEqualTo(240.0);
+    assertThatThrownBy(() -> Lua.value("type(1" + ", 1".repeat(250) + ")"))
+        .hasMessageContaining("too complex");
+    assertThatThrownBy(() -> Lua.value("local a a" + ", a".repeat(250) + " = 1"))
+        .hasMessageContaining("too complex");
   }
 
   @Test

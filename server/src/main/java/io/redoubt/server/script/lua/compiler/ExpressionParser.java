@@ -10,6 +10,9 @@ final class ExpressionParser {
   private static final int UNARY = 7;
   private static final int POWER = 8;
 
+  /** As in Lua 5.1. Like locals, so few values take memory that the depth of calls bounds. */
+  private static final int MAX_LIST_ITEMS = 250;
+
   private final Lexer lexer;
   private final Parser parser;
 
@@ -26,8 +29,15 @@ final class ExpressionParser {
     List<Expression> list = new ArrayList<>();
     do {
       list.add(expression());
+      checkLength(list);
     } while (lexer.skip(","));
     return list;
+  }
+
+  void checkLength(List<? extends Expression> list) {
+    if (list.size() > MAX_LIST_ITEMS) {
+      throw lexer.error("function or expression too complex");
+    }
   }
 
   Target variable() {

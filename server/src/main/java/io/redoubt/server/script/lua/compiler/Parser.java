@@ -222,6 +222,7 @@ final class Parser {
     List<Target> targets = new ArrayList<>(List.of(assignable(first)));
     while (lexer.skip(",")) {
       targets.add(assignable(expressions.suffixed()));
+      expressions.checkLength(targets);
     }
     lexer.expect("=");
     List<Expression> values = expressions.list();

@@ -73,7 +73,7 @@ final class StringLibrary {
     String text = in.string(1);
     int times = Math.max(0, in.integer(2));
     in.budget().allocateString((long) text.length() * times);
-    return text.repeat(times);
+    return times == 1 ? text : text.repeat(times);
   }
 
   private static Object convert(Arguments in, UnaryOperator<String> conversion) {

@@ -31,7 +31,7 @@ public final class Arguments extends Activation {
   }
 
   public @Nullable Object[] from(int number) {
-    budget().spend(values.length);
+    budget().allocateSlots(values.length);
     return Arrays.copyOfRange(values, Math.min(number - 1, values.length), values.length);
   }
 

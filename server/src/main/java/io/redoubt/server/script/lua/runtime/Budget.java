@@ -68,6 +68,10 @@ public final class Budget {
     pinnedBytes += size;
   }
 
+  public long maxBytes() {
+    return maxBytes;
+  }
+
   public long bytesInUse() {
     return bytes;
   }
@@ -80,7 +84,10 @@ public final class Budget {
     return bytes > censusAtBytes;
   }
 
-  /** A census counts a string once for each reference, so the old figure may be the better one. */
+  /**
+   * A census counts a short string once for each reference, so the old figure may be the better
+   * one.
+   */
   void settle(long liveBytes) {
     bytes = Math.min(bytes, liveBytes + pinnedBytes);
     planCensus();

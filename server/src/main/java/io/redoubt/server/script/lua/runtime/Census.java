@@ -1,10 +1,19 @@
 package io.redoubt.server.script.lua.runtime;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayDeque;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up what a script can still reach, so that its garbage does not count against its budget. */
 public final class Census {
+  /**
+   * From this length a string counts once, however many refer to it. So that every JDK agrees, an
+   * operation whose result may be its operand itself decides that in its own code.
+   */
+  private static final int LONG_STRING = 256;
+
+  private final Set<String> longStrings = Sets.newIdentityHashSet();
   private final int number;
   private final Budget budget;
   private final ArrayDeque<Traced> pending = new ArrayDeque<>();
@@ -23,7 +32,9 @@ public final class Census {
   public void visit(@Nullable Object thing) {
     budget.spend(1);
     if (thing instanceof String text) {
-      bytes += Budget.STRING_BYTES + text.length();
+      if (text.length() < LONG_STRING || longStrings.add(text)) {
+        bytes += Budget.STRING_BYTES + text.length();
+      }
     } else if (thing instanceof Object[] values) {
       bytes += (long) Budget.SLOT_BYTES * values.length;
       for (Object value : values) {

@@ -15,7 +15,8 @@ public final class Operators {
       return function.call(vm, arguments);
     }
     if (vm.metamethod(callee, "__call") instanceof LuaFunction handler) {
-      return handler.call(vm, Values.prepend(callee, arguments));
+      vm.budget().allocateSlots(arguments.length);
+      return vm.call(handler, Values.prepend(callee, arguments));
     }
     throw wrongType(vm, "call", callee, origin);
   }
@@ -101,7 +102,7 @@ public final class Operators {
     String b = vm.toText(right);
     if (a != null && b != null) {
       vm.budget().allocateString((long) a.length() + b.length());
-      return a.concat(b);
+      return a.isEmpty() ? b : b.isEmpty() ? a : a.concat(b);
     }
     Object handler = eitherMetamethod(vm, left, right, "__concat");
     if (handler != null) {

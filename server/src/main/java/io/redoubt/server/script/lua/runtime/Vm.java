@@ -123,8 +123,14 @@ public final class Vm {
     restore(call.caller, call.depthBefore, call.heldBefore);
   }
 
+  /** Holds the callee and its arguments, which may be in no variable. */
   public @Nullable Object call(@Nullable Object callee, @Nullable Object... arguments) {
-    return Operators.call(this, callee, arguments, null);
+    hold(callee);
+    hold(arguments);
+    Object results = Operators.call(this, callee, arguments, null);
+    release();
+    release();
+    return results;
   }
 
   /** Returns true and the results, or false and the error. */
@@ -211,7 +217,7 @@ public final class Vm {
 
   public String substring(String text, int from, int to) {
     budget.allocateString(to - from);
-    return text.substring(from, to);
+    return to - from == text.length() ? text : text.substring(from, to);
   }
 
   private void deepen(int levels) {
