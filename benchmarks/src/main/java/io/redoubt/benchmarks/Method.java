@@ -28,9 +28,10 @@ record Method(
   private static final Duration COLD_STEP = Duration.ofSeconds(2);
 
   /**
- * A rate has levelled off when this many steps in a row beat the best by less than the gain. A JVM
- * that shares its cores can stand still for ten seconds while it compiles.
- */ private static final int LEVEL_STEPS = 6;
+   * A rate has levelled off when this many steps in a row beat the best by less than the gain. A
+   * JVM that shares its cores can stand still for ten seconds while it compiles.
+   */
+  private static final int LEVEL_STEPS = 6;
 
   private static final double LEVEL_GAIN = 1.03;
 
