@@ -50,9 +50,11 @@ class ArchitectureTest {
           server.script   | proto.wire
           server.script.lua | server.script.lua
           server.command  | proto.wire proto.slot server.value server.keyspace server.wait server.lock server.script
-          server.machine  | proto server.value server.keyspace server.wait server.lock server.command
+          server.machine  | proto server.value server.keyspace server.wait server.lock server.command server.script
           server.snapshot | proto raft.log server.value server.keyspace server.machine
-          server.shard    | proto raft server.value server.keyspace server.wait server.lock server.command server.machine server.snapshot
+          server.shard    | proto raft server.value server.keyspace server.wait server.lock server.command server.machine server.snapshot server.script
+          server.backup   | proto raft server.value server.keyspace server.command server.machine server.snapshot server.shard
+          server.transfer | proto raft.log server.machine server.backup.v1
           server.cluster  | proto raft server.keyspace server.value server.command server.machine server.shard
           server.tls      | proto.auth raft.log raft.transport server.cluster
           server.admin    | proto server.command server.cluster

@@ -14,6 +14,7 @@ import io.redoubt.raft.transport.PeerTls;
 import io.redoubt.server.admin.ClusterCommands;
 import io.redoubt.server.admin.NodeCommands;
 import io.redoubt.server.admin.NodeFacts;
+import io.redoubt.server.backup.BackupService;
 import io.redoubt.server.cluster.DataDirectory;
 import io.redoubt.server.cluster.Member;
 import io.redoubt.server.cluster.MemberOptions;
@@ -123,7 +124,7 @@ public final class Node implements AutoCloseable {
             new StoreService(
                 config.id(), member.store(), member.admin(), nodeCommands, member::connectTo);
     member.serveToPeers(service.get().bindService());
-    grpc.serve(service.get());
+    grpc.serve(service.get(), new BackupService(member.store(), member::backupsOf));
     resp.serve(member.store(), member.admin(), nodeCommands, topology);
 
     // Closed in reverse. Peers are served to the last, so that leaders can hand over.

@@ -23,7 +23,10 @@ import picocli.CommandLine.ScopeType;
       ServerCommand.class,
       SecretsCommand.class,
       StatusCommand.class,
-      CliCommand.class
+      CliCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
+      ImportCommand.class
     })
 public final class Main {
   static final int EXIT_UNHEALTHY = 1;

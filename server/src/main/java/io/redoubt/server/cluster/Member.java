@@ -19,6 +19,7 @@ import io.redoubt.server.cluster.v1.ClusterState;
 import io.redoubt.server.cluster.v1.IntroduceResponse;
 import io.redoubt.server.cluster.v1.Profile;
 import io.redoubt.server.command.CommandException;
+import io.redoubt.server.shard.BackupViews;
 import io.redoubt.server.shard.Line;
 import io.redoubt.server.shard.Router;
 import io.redoubt.server.shard.Shard;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -241,6 +243,10 @@ public final class Member implements AutoCloseable {
   public @Nullable Line connectTo(int group) {
     Shard shard = shards.get(group);
     return shard == null ? null : shard.connect();
+  }
+
+  public Optional<BackupViews> backupsOf(int group) {
+    return Optional.ofNullable(shards.get(group)).map(Shard::backups);
   }
 
   public void serveToPeers(ServerServiceDefinition service) {

@@ -6,6 +6,7 @@ import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.lock.LockTable;
 import io.redoubt.server.lock.SteadyClock;
+import io.redoubt.server.lock.WritePause;
 import io.redoubt.server.script.ScriptStore;
 import io.redoubt.server.wait.Waiters;
 import java.util.Iterator;
@@ -13,7 +14,12 @@ import java.util.function.Consumer;
 
 /** All of a group's replicated state that commands work on. The group's lock guards it. */
 public record GroupState(
-    Keyspace keyspace, SteadyClock clock, Waiters waiters, LockTable locks, ScriptStore scripts) {
+    Keyspace keyspace,
+    SteadyClock clock,
+    Waiters waiters,
+    LockTable locks,
+    ScriptStore scripts,
+    WritePause pause) {
   /** Nothing but the keys. All the rest counts toward their memory. */
   public static GroupState around(Keyspace keyspace) {
     SteadyClock clock = new SteadyClock();
@@ -23,20 +29,24 @@ public record GroupState(
         clock,
         waiters,
         new LockTable(clock, waiters, keyspace::chargeBesideKeys),
-        new ScriptStore(keyspace::charge));
+        new ScriptStore(keyspace::charge),
+        new WritePause(clock));
   }
 
   /** Fixes all but the keys as they are now, for another thread to write out as parts. */
   public Consumer<Consumer<Bytes>> capture() {
     Packer time = new Packer(40);
     clock.packInto(time);
+    pause.packInto(time);
     Consumer<Consumer<Bytes>> first = parts -> parts.accept(time.toBytes());
     return first.andThen(waiters.capture()).andThen(locks.capture()).andThen(scripts.capture());
   }
 
   /** Fills a new instance from the parts that {@link #capture} gave. */
   public void restore(Iterator<Bytes> parts) {
-    clock.restore(new Unpacker(parts.next()));
+    Unpacker time = new Unpacker(parts.next());
+    clock.restore(time);
+    pause.restore(time);
     waiters.restore(parts);
     locks.restore(parts);
     scripts.restore(parts);

@@ -3,6 +3,7 @@ package io.redoubt.server.grpc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.grpc.BindableService;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
@@ -62,7 +63,8 @@ public final class GrpcServer implements AutoCloseable {
     }
   }
 
-  public void serve(StoreService store) {
+  public void serve(StoreService store, BindableService backups) {
+    services.addService(backups);
     services.addService(store);
     starting = false;
   }

@@ -105,9 +105,17 @@ public final class LockTable {
 
   /** Gives a lock's only hold a token that is no lower, and puts all later tokens above it. */
   public void raise(Hold hold, long token) {
-    lastToken = Math.max(lastToken, token);
+    raiseTokensAbove(token);
     replace(hold, hold.withToken(token));
     waiters.signal(new Topic(Topic.Kind.HOLDER, hold.name()));
+  }
+
+  public long lastToken() {
+    return lastToken;
+  }
+
+  public void raiseTokensAbove(long token) {
+    lastToken = Math.max(lastToken, token);
   }
 
   public void release(Hold hold) {

@@ -15,6 +15,7 @@ import io.redoubt.server.keyspace.Changes;
 import io.redoubt.server.keyspace.Database;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.lock.LockTable;
+import io.redoubt.server.script.ScriptStore;
 import io.redoubt.server.value.SipHash;
 import io.redoubt.server.wait.Waiter;
 import io.redoubt.server.wait.Waiters;
@@ -80,6 +81,15 @@ public final class Machine {
     return state.locks();
   }
 
+  public ScriptStore scripts() {
+    return state.scripts();
+  }
+
+  /** The backups that the last entry captured. */
+  public List<Long> capturedBackups() {
+    return state.pause().captured();
+  }
+
   /** That of the last entry. */
   public long term() {
     return state.clock().term();
@@ -123,6 +133,7 @@ public final class Machine {
     if (state.clock().advance(entry.term(), entry.monotonicMillis())) {
       state.waiters().callRoll();
     }
+    state.pause().beginEntry();
     state.locks().expire();
     wakeups.serve();
     List<Answer> answers = new ArrayList<>(entry.steps().size());
@@ -162,6 +173,9 @@ public final class Machine {
   private Reply run(Context context, List<Invocation> commands, int index) {
     Runner.prefetch(keyspace, commands, index);
     Invocation invocation = commands.get(index);
+    if (state.pause().isInForce() && BackupCommands.waitsOutPause(invocation.args())) {
+      return BackupCommands.PAUSED;
+    }
     Reply reply = Runner.run(context, invocation.database(), invocation.args());
     wakeups.serve();
     return reply;

@@ -25,6 +25,7 @@ final class Runner {
           Stream.of(
                   DataCommands.TABLE.rows(),
                   DatabaseCommands.SLOT_ROWS,
+                  BackupCommands.ROWS,
                   List.of(GroupReport.COMMAND))
               .flatMap(List::stream)
               .toList());

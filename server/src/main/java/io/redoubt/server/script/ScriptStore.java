@@ -67,6 +67,15 @@ public final class ScriptStore {
     return true;
   }
 
+  /** The sources that SCRIPT LOAD stored, in order of digest. */
+  public List<Bytes> loaded() {
+    return sources.keySet().stream()
+        .filter(digest -> !evictable.contains(digest))
+        .sorted()
+        .map(sources::get)
+        .toList();
+  }
+
   public void clear() {
     charge.accept(-bytes);
     sources.clear();
@@ -78,11 +87,7 @@ public final class ScriptStore {
   /** Fixes the scripts as they are now, for another thread to write out as parts. */
   public Consumer<Consumer<Bytes>> capture() {
     List<Bytes> all =
-        Stream.concat(
-                sources.keySet().stream().filter(digest -> !evictable.contains(digest)).sorted(),
-                evictable.stream())
-            .map(sources::get)
-            .toList();
+        Stream.concat(loaded().stream(), evictable.stream().map(sources::get)).toList();
     Bytes head = new Packer(20).varint(all.size()).varint(evictable.size()).toBytes();
     return parts -> {
       parts.accept(head);

@@ -14,17 +14,20 @@ import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A data group's state on this node: its machine, the lock that guards it, and its snapshots. */
 final class Replica implements StateMachine<List<Answer>> {
   final LogClock clock = new LogClock(System::currentTimeMillis, System::nanoTime);
+  final SaveQueue saves;
 
   private final ReentrantLock lock = new ReentrantLock();
   private final SipHash hasher;
   private final SnapshotStore snapshots;
   private final Runnable onFull;
   private final Consumer<Set<Long>> onPosted;
+  private final LongConsumer onCaptured;
   private Machine machine;
   private volatile Figures figures = new Figures(0, 0, 0, 0, false, 0, Long.MAX_VALUE);
 
@@ -42,8 +45,18 @@ final class Replica implements StateMachine<List<Answer>> {
       long term,
       long nextLeaseEnd) {}
 
-  /** {@code onPosted} hears, with the lock free, which sessions an entry gave letters. */
-  Replica(SipHash hasher, SnapshotStore snapshots, Runnable onFull, Consumer<Set<Long>> onPosted) {
+  /**
+   * {@code onPosted} hears, with the lock free, which sessions an entry gave letters, and {@code
+   * onCaptured} which backups it captured.
+   */
+  Replica(
+      SipHash hasher,
+      SnapshotStore snapshots,
+      Runnable onFull,
+      Consumer<Set<Long>> onPosted,
+      LongConsumer onCaptured) {
+    this.onCaptured = onCaptured;
+    this.saves = new SaveQueue(snapshots);
     this.onPosted = onPosted;
     this.onFull = onFull;
     this.hasher = hasher;
@@ -89,6 +102,7 @@ final class Replica implements StateMachine<List<Answer>> {
     if (!posted.isEmpty()) {
       onPosted.accept(posted);
     }
+    machine.capturedBackups().forEach(onCaptured::accept);
     return answers;
   }
 
@@ -100,12 +114,12 @@ final class Replica implements StateMachine<List<Answer>> {
 
   @Override
   public SnapshotJob captureSnapshot() {
-    Machine.Capture capture = withMachine(Machine::capture);
-    return directory -> snapshots.save(capture, directory);
+    return saves.add(withMachine(Machine::capture));
   }
 
   @Override
   public void restore(Path directory) throws IOException {
+    saves.reset();
     lock.lock();
     try {
       // The heap has no room for two data sets.

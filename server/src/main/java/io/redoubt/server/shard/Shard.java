@@ -39,6 +39,7 @@ public final class Shard implements AutoCloseable {
   private final RaftGroup<List<Answer>> group;
   private final Sequencer sequencer;
   private final Reads reads;
+  private final BackupViews backups;
   private final Listeners listeners;
   private final Housekeeper housekeeper;
   private volatile Runnable onLeaderChange = () -> {};
@@ -57,7 +58,9 @@ public final class Shard implements AutoCloseable {
       Supplier<GroupConfig> config)
       throws IOException {
     snapshots = new SnapshotStore(workingDirectory, hasher);
-    replica = new Replica(hasher, snapshots, this::full, this::posted);
+    replica = new Replica(hasher, snapshots, this::full, this::posted, this::captured);
+    backups =
+        new BackupViews(replica, workingDirectory.resolveSibling(nameOf(number) + "-backups"));
     worker =
         new ScheduledThreadPoolExecutor(
             1, Threads.named(nameOf(number)), new ThreadPoolExecutor.DiscardPolicy());
@@ -154,6 +157,10 @@ public final class Shard implements AutoCloseable {
     return group;
   }
 
+  public BackupViews backups() {
+    return backups;
+  }
+
   public long logIndex() {
     return replica.figures().logIndex();
   }
@@ -188,6 +195,12 @@ public final class Shard implements AutoCloseable {
 
   private void posted(Set<Long> sessions) {
     listeners.posted(sessions);
+  }
+
+  private void captured(long backup) {
+    if (group.servingTerm() != 0) {
+      backups.fix(backup);
+    }
   }
 
   private void leaderChanged() {

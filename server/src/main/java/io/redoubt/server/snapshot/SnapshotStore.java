@@ -60,6 +60,7 @@ public final class SnapshotStore implements AutoCloseable {
           .setStatsDumpPeriodSec(0)
           .setKeepLogFileNum(2);
   private @Nullable RocksDB db;
+  private boolean closed;
 
   /** {@code directory} must be on the same file system as the snapshots. */
   public SnapshotStore(Path directory, SipHash hasher) {
@@ -69,6 +70,9 @@ public final class SnapshotStore implements AutoCloseable {
 
   /** Adds a capture to the one before it, and leaves the whole in the empty {@code target}. */
   public synchronized void save(Machine.Capture capture, Path target) throws IOException {
+    if (closed) {
+      throw new IOException("the node is stopping");
+    }
     try {
       RocksDB working = db == null ? reopen(List.of()) : db;
       try (ChangeWriter writer = new ChangeWriter(working);
@@ -169,6 +173,7 @@ public final class SnapshotStore implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    closed = true;
     closeDatabase();
     options.close();
   }

@@ -4,6 +4,7 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Unpacker;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Makes the values of one collection type from their stored forms. */
 public interface CollectionType {
@@ -18,4 +19,7 @@ public interface CollectionType {
    * come from a client: throws {@link MalformedException} if they are not a collection.
    */
   CollectionValue fromParts(Iterator<Bytes> parts, Encodings encodings);
+
+  /** The parts of the value that {@link #restore} would build, without building it. */
+  void forEachPart(Unpacker head, StoredChunks chunks, Consumer<Bytes> parts);
 }

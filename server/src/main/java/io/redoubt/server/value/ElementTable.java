@@ -203,6 +203,15 @@ public final class ElementTable {
     return table;
   }
 
+  public static void forEachStored(StoredChunks chunks, BiConsumer<Bytes, Bytes> visitor) {
+    chunks.forEach(
+        (number, chunk) -> {
+          for (Unpacker in = new Unpacker(chunk); in.hasMore(); ) {
+            visitor.accept(in.sized(), in.sized());
+          }
+        });
+  }
+
   private void restorePage(long number, Bytes chunk) {
     TablePage page = TablePage.empty(depthOf(number), generation);
     for (Unpacker in = new Unpacker(chunk); in.hasMore(); size++) {

@@ -34,7 +34,7 @@ public final class ValueCodec {
   public static final int SKIPLIST = 20;
   public static final int PACKED_SORTED_SET = 21;
 
-  private static final int TAGS_PER_TYPE = 4;
+  static final int TAGS_PER_TYPE = 4;
   private static final List<CollectionType> TYPES =
       List.of(new ListType(), new HashType(), new SetType(), new SortedSetType());
 

@@ -10,8 +10,10 @@ import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.Listpack;
 import io.redoubt.server.value.PackedValue;
 import io.redoubt.server.value.SipHash;
+import io.redoubt.server.value.StoredChunks;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Makes hashes from their stored forms. */
 public final class HashType implements CollectionType {
@@ -32,5 +34,15 @@ public final class HashType implements CollectionType {
       hash = hash.put(parts.next(), parts.next(), encodings);
     }
     return hash;
+  }
+
+  @Override
+  public void forEachPart(Unpacker head, StoredChunks chunks, Consumer<Bytes> parts) {
+    ElementTable.forEachStored(
+        chunks,
+        (field, value) -> {
+          parts.accept(field);
+          parts.accept(value);
+        });
   }
 }

@@ -10,8 +10,10 @@ import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.Listpack;
 import io.redoubt.server.value.PackedValue;
 import io.redoubt.server.value.SipHash;
+import io.redoubt.server.value.StoredChunks;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Makes lists from their stored forms. */
 public final class ListType implements CollectionType {
@@ -28,5 +30,10 @@ public final class ListType implements CollectionType {
   @Override
   public CollectionValue fromParts(Iterator<Bytes> parts, Encodings encodings) {
     return ListValue.empty().push(End.RIGHT, ImmutableList.copyOf(parts), encodings.limits());
+  }
+
+  @Override
+  public void forEachPart(Unpacker head, StoredChunks chunks, Consumer<Bytes> parts) {
+    Quicklist.forEachStored(head, chunks, parts);
   }
 }

@@ -7,11 +7,13 @@ import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.value.ChunkedValue;
+import io.redoubt.server.value.StoredChunks;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /**
@@ -67,6 +69,14 @@ final class NodeChunks {
       number = new Unpacker(link).varint();
     }
     return nodes;
+  }
+
+  /** The same, with one node in memory at a time. */
+  static void forEach(long first, StoredChunks chunks, Consumer<ListNode> visitor) {
+    for (long number = first; number != NONE; ) {
+      visitor.accept(new ListNode(number, chunks.get(2 * number)));
+      number = new Unpacker(chunks.get(2 * number + 1)).varint();
+    }
   }
 
   private static Map<Long, Long> linksOf(long[] order) {

@@ -6,6 +6,7 @@ import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.value.ChunkedValue;
 import io.redoubt.server.value.EncodingLimits;
 import io.redoubt.server.value.Listpack;
+import io.redoubt.server.value.StoredChunks;
 import io.redoubt.server.value.ValueCodec;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -56,6 +57,18 @@ final class Quicklist implements ListValue, ChunkedValue {
     Quicklist list = new Quicklist(0, List.of(), head.varint());
     NodeChunks.load(head.varint(), chunks).forEach(node -> list.attach(End.RIGHT, node));
     return list;
+  }
+
+  static void forEachStored(Unpacker head, StoredChunks chunks, Consumer<Bytes> visitor) {
+    long lastNumber = head.varint();
+    NodeChunks.forEach(
+        head.varint(),
+        chunks,
+        node -> {
+          Quicklist part = new Quicklist(0, List.of(), lastNumber);
+          part.attach(End.RIGHT, node);
+          part.forEachPart(visitor);
+        });
   }
 
   @Override

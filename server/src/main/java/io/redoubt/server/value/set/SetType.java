@@ -10,9 +10,11 @@ import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.Listpack;
 import io.redoubt.server.value.PackedValue;
 import io.redoubt.server.value.SipHash;
+import io.redoubt.server.value.StoredChunks;
 import io.redoubt.server.value.ValueCodec;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Makes sets from their stored forms. */
 public final class SetType implements CollectionType {
@@ -33,5 +35,10 @@ public final class SetType implements CollectionType {
       set = set.add(parts.next(), encodings);
     }
     return set.asIntegersIfPossible(encodings);
+  }
+
+  @Override
+  public void forEachPart(Unpacker head, StoredChunks chunks, Consumer<Bytes> parts) {
+    ElementTable.forEachStored(chunks, (member, none) -> parts.accept(member));
   }
 }

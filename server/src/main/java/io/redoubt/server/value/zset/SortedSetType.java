@@ -11,8 +11,10 @@ import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.Listpack;
 import io.redoubt.server.value.PackedValue;
 import io.redoubt.server.value.SipHash;
+import io.redoubt.server.value.StoredChunks;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Makes sorted sets from their stored forms. */
 public final class SortedSetType implements CollectionType {
@@ -40,5 +42,15 @@ public final class SortedSetType implements CollectionType {
       set = set.put(member, Scores.read(score), encodings);
     }
     return set;
+  }
+
+  @Override
+  public void forEachPart(Unpacker head, StoredChunks chunks, Consumer<Bytes> parts) {
+    ElementTable.forEachStored(
+        chunks,
+        (member, score) -> {
+          parts.accept(member);
+          parts.accept(Scores.full(Scores.read(score)));
+        });
   }
 }
