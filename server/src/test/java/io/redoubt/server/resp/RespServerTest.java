@@ -28,6 +28,8 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,7 +39,6 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class RespServerTest {
   private static final int MB = 1 << 20;
-  private static final RespOptions OPTIONS = new RespOptions(null, 3, 16 * MB, null);
 
   private final EventLoopGroup loops = RespServer.newEventLoops(1);
   private final FakeStore store = new FakeStore();
@@ -49,7 +50,8 @@ class RespServerTest {
   @BeforeEach
   void start() throws IOException {
     server =
-        RespServer.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), loops, OPTIONS);
+        RespServer.bind(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), loops, options());
     NodeFacts facts = new NodeFacts(server.address(), Path.of("data"), 3, 16 * MB, false);
     client = new Client();
     List<Command> rows = new ArrayList<>(new NodeCommands(admin, facts, server::statistics).rows());
@@ -74,7 +76,7 @@ class RespServerTest {
 
   @Test
   void aPortInUseIsReported() {
-    assertThatThrownBy(() -> RespServer.bind(server.address(), loops, OPTIONS))
+    assertThatThrownBy(() -> RespServer.bind(server.address(), loops, options()))
         .isInstanceOf(BindException.class);
   }
 
@@ -273,6 +275,18 @@ class RespServerTest {
     assertNothingElseStarts();
   }
 
+  @Nullable SSLContext tls() {
+    return null;
+  }
+
+  Socket connect() throws IOException {
+    return new Socket(server.address().getAddress(), server.address().getPort());
+  }
+
+  private RespOptions options() {
+    return new RespOptions(null, 3, 16 * MB, tls());
+  }
+
   private List<Started> nextRound() throws Exception {
     List<Started> round = new ArrayList<>(List.of(store.next()));
     letTheLoopFinish();
@@ -291,7 +305,7 @@ class RespServerTest {
   }
 
   private final class Client {
-    final Socket socket = new Socket(server.address().getAddress(), server.address().getPort());
+    final Socket socket = connect();
 
     Client() throws IOException {
       clients.add(this);
