@@ -55,11 +55,13 @@ class ArchitectureTest {
           server.shard    | proto raft server.value server.keyspace server.wait server.lock server.command server.machine server.snapshot server.script
           server.backup   | proto raft server.value server.keyspace server.command server.machine server.snapshot server.shard
           server.transfer | proto raft.log server.machine server.backup.v1
-          server.cluster  | proto raft server.keyspace server.value server.command server.machine server.shard
+          server.metrics  | proto server.command
+          server.cluster  | proto server.metrics raft server.keyspace server.value server.command server.machine server.shard
           server.tls      | proto.auth raft.log raft.transport server.cluster
-          server.admin    | proto server.command server.cluster
-          server.resp     | proto server.value server.command server.shard server.cluster server.admin
-          server.grpc     | proto raft.transport server.command server.shard server.cluster
+          server.admin    | proto server.metrics server.command server.cluster
+          server.resp     | proto server.metrics server.value server.command server.shard server.cluster server.admin
+          server.grpc     | proto server.metrics raft.transport server.command server.shard server.cluster
+          server.http     | proto raft server.command server.metrics server.shard server.cluster server.admin
           server          | proto raft
           """)
   void importsPointDownwards(String layer, String allowed) {

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A replica's view of its group.
  *
  * @param snapshotMillis when this process last finished a snapshot of the group, or 0
+ * @param lagEntries how far ahead the foremost replica was at its last ping
  */
 public record GroupStatus(
     @Nullable String leader,
@@ -14,4 +15,6 @@ public record GroupStatus(
     long appliedIndex,
     long firstLogIndex,
     long snapshotIndex,
-    long snapshotMillis) {}
+    long snapshotMillis,
+    long lagEntries,
+    int unreachableReplicas) {}

@@ -25,9 +25,12 @@ import io.redoubt.server.cluster.v1.Profile;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.grpc.GrpcServer;
+import io.redoubt.server.grpc.MeteredLine;
 import io.redoubt.server.grpc.StoreService;
+import io.redoubt.server.http.Monitor;
 import io.redoubt.server.resp.RespOptions;
 import io.redoubt.server.resp.RespServer;
+import io.redoubt.server.shard.Line;
 import io.redoubt.server.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -36,16 +39,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One running node: its directory, its three ports, and its part in the cluster. */
+/** One running node: its directory, its four ports, and its part in the cluster. */
 public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
   private final NodeConfig config;
   private final GrpcServer grpc;
+  private final Monitor monitor;
   private final Member member;
   private final Closer closer;
 
@@ -104,6 +111,10 @@ public final class Node implements AutoCloseable {
             "--peer-port",
             config.peerPort(),
             at -> new PeerNetwork(config.id(), at, secret, peerTls));
+    SSLContext https = tls.map(Tls::sslContext).orElse(null);
+    monitor =
+        listen("--http-port", config.httpPort(), at -> new Monitor(at, config.password(), https));
+    closer.register(monitor::close);
 
     // Origins share the RESP threads, so most commands and replies need no hand-off to reach them.
     member = new Member(options, directory, network, loops::next, faults);
@@ -119,12 +130,14 @@ public final class Node implements AutoCloseable {
         new ArrayList<>(new NodeCommands(member.admin(), facts, resp::statistics).rows());
     nodeCommands.addAll(ClusterCommands.rows(topology));
     // One each, so that clients who use up their budget take nothing from peers.
-    Supplier<StoreService> service =
-        () ->
-            new StoreService(
-                config.id(), member.store(), member.admin(), nodeCommands, member::connectTo);
-    member.serveToPeers(service.get().bindService());
-    grpc.serve(service.get(), new BackupService(member.store(), member::backupsOf));
+    Function<IntFunction<@Nullable Line>, StoreService> service =
+        replicas ->
+            new StoreService(config.id(), member.store(), member.admin(), nodeCommands, replicas);
+    member.serveToPeers(service.apply(member::connectTo).bindService());
+    grpc.serve(
+        service.apply(MeteredLine.around(member::connectTo, member.admin().activity())),
+        new BackupService(member.store(), member::backupsOf));
+    monitor.serve(member, resp::statistics, config.directory());
     resp.serve(member.store(), member.admin(), nodeCommands, topology);
 
     // Closed in reverse. Peers are served to the last, so that leaders can hand over.
@@ -197,15 +210,18 @@ public final class Node implements AutoCloseable {
   public void awaitReady() throws InterruptedException {
     member.awaitLeaders();
     grpc.setServing(true);
+    monitor.started();
     LOG.info(
-        "Node {} is ready: Redis protocol on {}, gRPC on {}",
+        "Node {} is ready: Redis protocol on {}, gRPC on {}, HTTP on {}",
         config.id(),
         address(boundHost(), config.respPort()),
-        address(boundHost(), config.grpcPort()));
+        address(boundHost(), config.grpcPort()),
+        address(boundHost(), config.httpPort()));
   }
 
   @Override
   public void close() {
+    monitor.stopping();
     grpc.setServing(false);
     member.resign();
     try {

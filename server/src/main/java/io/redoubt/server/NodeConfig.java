@@ -31,6 +31,7 @@ public record NodeConfig(
     int respPort,
     int grpcPort,
     int peerPort,
+    int httpPort,
     Advertised advertised,
     Map<String, HostAndPort> peers,
     int groups,

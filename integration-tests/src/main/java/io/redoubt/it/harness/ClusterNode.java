@@ -30,6 +30,7 @@ public final class ClusterNode {
   private final Path run;
   private final int port = Ports.next();
   private final int grpcPort = Ports.next();
+  private final int httpPort = Ports.next();
   private final int peerPort;
   private final List<String> options;
   private final Map<String, String> environment;
@@ -70,6 +71,10 @@ public final class ClusterNode {
 
   public int grpcPort() {
     return grpcPort;
+  }
+
+  public int httpPort() {
+    return httpPort;
   }
 
   public int peerPort() {
@@ -126,6 +131,7 @@ public final class ClusterNode {
     List<String> command = new ArrayList<>(List.of(Checkout.launcher().toString(), "server"));
     command.addAll(List.of("--id", id, "--dir", directory().toString(), "--port", "" + port));
     command.addAll(List.of("--grpc-port", "" + grpcPort, "--peer-port", "" + peerPort));
+    command.addAll(List.of("--http-port", "" + httpPort));
     command.addAll(options);
     process = Child.start(command, environment, run.resolve(id + ".log"));
     meantToRun = true;

@@ -103,14 +103,14 @@ class DevIT {
     }
   }
 
-  /** {@code dev} needs three runs of ports, which are sought below those of {@link Ports}. */
+  /** {@code dev} needs four runs of ports, which are sought below those of {@link Ports}. */
   private static int freePorts() {
-    return new Random().ints(100, 12_000, 17_000).filter(DevIT::areFree).findFirst().orElseThrow();
+    return new Random().ints(100, 12_000, 16_900).filter(DevIT::areFree).findFirst().orElseThrow();
   }
 
   private static boolean areFree(int first) {
     try {
-      for (int offset = 0; offset <= 2000; offset += 1000) {
+      for (int offset = 0; offset <= 3000; offset += 1000) {
         for (int node = 0; node < NODES; node++) {
           Ports.listen(first + offset + node).close();
         }

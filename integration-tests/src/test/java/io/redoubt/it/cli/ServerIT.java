@@ -110,6 +110,8 @@ class ServerIT {
             directory,
             "--port",
             port,
+            "--http-port",
+            Ports.next(),
             "--grpc-port",
             Ports.next(),
             "--peer-port",

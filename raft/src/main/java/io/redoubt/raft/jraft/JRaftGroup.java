@@ -153,7 +153,9 @@ final class JRaftGroup<R> implements RaftGroup<R> {
         appliedIndex,
         log.firstIndex(),
         snapshots.index(),
-        snapshots.savedAtMillis());
+        snapshots.savedAtMillis(),
+        Math.max(0, members.foremostIndex(spec.name()) - appliedIndex),
+        members.unreachable());
   }
 
   private void fault(Throwable cause) {

@@ -5,6 +5,7 @@ import io.redoubt.raft.transport.PeerReport;
 import io.redoubt.raft.transport.Transport;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A group's members, as this node can see them.
@@ -22,6 +23,19 @@ record Members(String self, List<String> ids, Transport transport) {
 
   Peer peer(String id) {
     return transport.peer(id);
+  }
+
+  int unreachable() {
+    return (int) others().stream().filter(id -> !peer(id).isUp()).count();
+  }
+
+  /** The most that any other member has said it has applied. */
+  long foremostIndex(String group) {
+    return others().stream()
+        .flatMap(id -> Stream.ofNullable(peer(id).report()))
+        .mapToLong(report -> report.appliedIndexes().getOrDefault(group, 0L))
+        .max()
+        .orElse(0);
   }
 
   boolean isMajorityUp() {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
@@ -66,6 +67,7 @@ public final class LogStore implements AutoCloseable {
   private final RocksDB db;
   private final DurableMark mark;
   private volatile long markedAtNanos = System.nanoTime();
+  private volatile LongConsumer onSynced = nanos -> {};
 
   /** Fills a batch. */
   interface Edit {
@@ -143,12 +145,19 @@ public final class LogStore implements AutoCloseable {
     return new GroupLog(this, db, entries, name);
   }
 
+  /** The listener hears, on the writing thread, how many nanoseconds each synced write took. */
+  public void onSynced(LongConsumer listener) {
+    onSynced = listener;
+  }
+
   /** Writes atomically, and returns once the batch is on disk. Concurrent writes share a sync. */
   void write(Edit edit) {
     try (WriteBatch batch = new WriteBatch()) {
       edit.addTo(batch);
+      long start = System.nanoTime();
       db.write(synced, batch);
       long now = System.nanoTime();
+      onSynced.accept(now - start);
       if (now - markedAtNanos > MARK_INTERVAL_NANOS) {
         markedAtNanos = now;
         mark.raiseTo(db.getLatestSequenceNumber());

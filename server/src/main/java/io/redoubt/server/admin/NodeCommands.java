@@ -30,6 +30,7 @@ public final class NodeCommands {
   private static final Reply PONG = new Reply.Status("PONG");
   private static final Set<Flag> ANY_TIME = Set.of(LOADING, STALE);
   private static final Set<Flag> QUICK = Set.of(LOADING, STALE, FAST);
+  private static final Set<Flag> WATCHER = Set.of(ADMIN, LOADING, STALE);
   private static final Set<Flag> OPERATOR = Set.of(ADMIN, NOSCRIPT, LOADING, STALE);
 
   private static final Reply DEBUG_HELP =
@@ -44,11 +45,13 @@ public final class NodeCommands {
   private final Config config;
   private final Saves saves;
   private final Info info;
+  private final SlowLogCommands slow;
 
   public NodeCommands(Admin admin, NodeFacts facts, Supplier<ClientStatistics> statistics) {
     this.admin = admin;
     config = new Config(admin, facts);
     saves = new Saves(admin);
+    slow = new SlowLogCommands(admin.activity().slowLog());
     info = new Info(admin, facts, statistics, saves);
   }
 
@@ -63,6 +66,10 @@ public final class NodeCommands {
         row("config|resetstat", 2, OPERATOR, atOnce(args -> info.resetStatistics())),
         row("config|rewrite", 2, OPERATOR, atOnce(args -> Reply.OK)),
         row("config|help", 2, ANY_TIME, atOnce(args -> Config.HELP)),
+        row("slowlog|get", -2, WATCHER, atOnce(slow::get)),
+        row("slowlog|len", 2, WATCHER, atOnce(args -> Reply.of(slow.log().length()))),
+        row("slowlog|reset", 2, WATCHER, atOnce(args -> slow.reset())),
+        row("slowlog|help", 2, ANY_TIME, atOnce(args -> SlowLogCommands.HELP)),
         row("save", 1, Set.of(ADMIN, NOSCRIPT), args -> saves.save()),
         row("bgsave", -1, Set.of(ADMIN, NOSCRIPT), atOnce(saves::saveInBackground)),
         row("lastsave", 1, QUICK, atOnce(args -> Reply.of(admin.lastSnapshotSeconds()))),

@@ -58,7 +58,7 @@ final class DevCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Settings.fillIn(spec, System.getenv());
-    int highestPort = firstPort + nodeCount - 1 + ServerOptions.PEER_PORT_OFFSET;
+    int highestPort = firstPort + nodeCount - 1 + ServerOptions.HTTP_PORT_OFFSET;
     if (highestPort > Values.MAX_PORT) {
       throw new StartupException(
           "--port %d is too high: the nodes would need ports up to %d"
@@ -91,6 +91,7 @@ final class DevCommand implements Callable<Integer> {
     command.addAll(List.of("--port", port(index, 0)));
     command.addAll(List.of("--grpc-port", port(index, ServerOptions.GRPC_PORT_OFFSET)));
     command.addAll(List.of("--peer-port", port(index, ServerOptions.PEER_PORT_OFFSET)));
+    command.addAll(List.of("--http-port", port(index, ServerOptions.HTTP_PORT_OFFSET)));
     command.addAll(List.of("--dir", home.resolve("data").toAbsolutePath().toString()));
     command.addAll(List.of("--peers", peers));
     if (groups != null) {
@@ -134,6 +135,7 @@ final class DevCommand implements Callable<Integer> {
     out.printf(
         "  kill -9 %d    # the node comes back, and nothing is lost%n",
         nodes.get(nodeCount - 1).pid());
+    out.printf("The status page is at http://%s/%n", address(0, ServerOptions.HTTP_PORT_OFFSET));
     out.println("Ctrl-C stops the cluster and keeps its data.");
   }
 

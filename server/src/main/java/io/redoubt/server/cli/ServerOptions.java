@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,6 +22,7 @@ final class ServerOptions {
   static final int DEFAULT_PORT = 6379;
   static final int GRPC_PORT_OFFSET = 1000;
   static final int PEER_PORT_OFFSET = 2000;
+  static final int HTTP_PORT_OFFSET = 3000;
 
   @Option(
       names = "--id",
@@ -49,6 +51,13 @@ final class ServerOptions {
       converter = Values.Port.class,
       description = "For other nodes (default: this node's port in --peers, or port + 2000).")
   @Nullable Integer peerPort;
+
+  @Option(
+      names = "--http-port",
+      paramLabel = "PORT",
+      converter = Values.Port.class,
+      description = "For probes, metrics and the status page (default: port + 3000).")
+  @Nullable Integer httpPort;
 
   @Option(
       names = "--dir",
@@ -173,6 +182,18 @@ final class ServerOptions {
   @Nullable Long maxBulkLength;
 
   @Option(
+      names = "--slowlog-log-slower-than",
+      paramLabel = "MICROS",
+      description = "What SLOWLOG counts as slow; -1 for nothing (default: 10000).")
+  @Nullable String slowerThan;
+
+  @Option(
+      names = "--slowlog-max-len",
+      paramLabel = "N",
+      description = "How many entries each node's SLOWLOG keeps (default: 128).")
+  @Nullable String slowLogLength;
+
+  @Option(
       names = "--loglevel",
       paramLabel = "LEVEL",
       converter = Values.LogLevelName.class,
@@ -196,10 +217,11 @@ final class ServerOptions {
     }
     int grpc = grpcPort != null ? grpcPort : portAbove(GRPC_PORT_OFFSET, "--grpc-port");
     int peer = peerPort(own);
-    if (port == grpc || port == peer || grpc == peer) {
+    int http = httpPort != null ? httpPort : portAbove(HTTP_PORT_OFFSET, "--http-port");
+    if (IntStream.of(port, grpc, peer, http).distinct().count() < 4) {
       throw new StartupException(
-          "--port (%d), --grpc-port (%d) and --peer-port (%d) must differ"
-              .formatted(port, grpc, peer));
+          "--port (%d), --grpc-port (%d), --peer-port (%d) and --http-port (%d) must differ"
+              .formatted(port, grpc, peer, http));
     }
     if (!bind.isLoopbackAddress()
         && (Strings.isNullOrEmpty(password) || Strings.isNullOrEmpty(clusterSecret))) {
@@ -214,6 +236,7 @@ final class ServerOptions {
         port,
         grpc,
         peer,
+        http,
         new Advertised(advertisedResp, advertisedGrpc),
         peers.byId(),
         groups,
@@ -255,6 +278,12 @@ final class ServerOptions {
     }
     if (maxBulkLength != null) {
       settings.put("proto-max-bulk-len", maxBulkLength.toString());
+    }
+    if (slowerThan != null) {
+      settings.put("slowlog-log-slower-than", slowerThan);
+    }
+    if (slowLogLength != null) {
+      settings.put("slowlog-max-len", slowLogLength);
     }
     return settings;
   }

@@ -2,6 +2,7 @@ package io.redoubt.server.cluster;
 
 import io.redoubt.proto.v1.ClusterMap;
 import io.redoubt.proto.v1.GetNodeStatusResponse;
+import io.redoubt.server.metrics.Activity;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,9 @@ public interface Admin {
   ClusterMap map();
 
   GetNodeStatusResponse status();
+
+  /** Where this node's front ends count their commands. */
+  Activity activity();
 
   /** Asks every group's leader. It fails within a second if one does not answer. */
   CompletableFuture<Usage> usage();

@@ -19,6 +19,7 @@ import io.redoubt.server.cluster.v1.ClusterState;
 import io.redoubt.server.cluster.v1.IntroduceResponse;
 import io.redoubt.server.cluster.v1.Profile;
 import io.redoubt.server.command.CommandException;
+import io.redoubt.server.metrics.Activity;
 import io.redoubt.server.shard.BackupViews;
 import io.redoubt.server.shard.Line;
 import io.redoubt.server.shard.Router;
@@ -86,6 +87,10 @@ public final class Member implements AutoCloseable {
 
     LogStore logs = directory.openLog();
     closer.register(logs::close);
+    Activity activity = new Activity();
+    logs.onSynced(nanos -> activity.syncs().add(nanos, 1));
+    cache.onChange(() -> Settings.configure(activity.slowLog(), cache.view().state()));
+    Settings.configure(activity.slowLog(), first);
     List<String> members = Charters.founderIds(charter);
     List<String> peers = members.stream().filter(id -> !id.equals(options.id())).toList();
     // What a group holds for its next snapshot, or while it catches up, grows with its log.
@@ -122,7 +127,14 @@ public final class Member implements AutoCloseable {
     metaClient = new MetaClient(options.id(), meta, cache, this::channelTo);
     admin =
         new NodeAdmin(
-            options.id(), cache, meta, metaClient, shards, router, options.requestTimeout());
+            options.id(),
+            cache,
+            meta,
+            metaClient,
+            shards,
+            router,
+            activity,
+            options.requestTimeout());
     host.start();
     network.serve(clusterId, meta.bindService());
     Threads.named("register").newThread(this::register).start();
@@ -219,7 +231,8 @@ public final class Member implements AutoCloseable {
         : HostAndPort.fromString(cache.view().state().getProfilesOrThrow(peer).getPeerAddress());
   }
 
-  private ManagedChannel channelTo(String peer) {
+  /** The channel on which this node forwards to another member. */
+  public ManagedChannel channelTo(String peer) {
     return channels.computeIfAbsent(
         peer, id -> network.dial(clusterId, id, addressOf(id), forwarding));
   }

@@ -12,6 +12,7 @@ import io.redoubt.raft.Threads;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.machine.Digest;
 import io.redoubt.server.machine.GroupReport;
+import io.redoubt.server.metrics.Activity;
 import io.redoubt.server.shard.Router;
 import io.redoubt.server.shard.Shard;
 import java.time.Duration;
@@ -40,6 +41,7 @@ final class NodeAdmin implements Admin {
   private final SortedMap<Integer, Shard> shards;
   private final Router router;
   private final Duration timeout;
+  private final Activity activity;
   private final long startedMillis = System.currentTimeMillis();
 
   /** These commands wait, so they get threads of their own, but only a few. */
@@ -52,6 +54,7 @@ final class NodeAdmin implements Admin {
       MetaClient metaClient,
       SortedMap<Integer, Shard> shards,
       Router router,
+      Activity activity,
       Duration timeout) {
     this.self = self;
     this.cache = cache;
@@ -59,6 +62,7 @@ final class NodeAdmin implements Admin {
     this.metaClient = metaClient;
     this.shards = shards;
     this.router = router;
+    this.activity = activity;
     this.timeout = timeout;
   }
 
@@ -75,13 +79,15 @@ final class NodeAdmin implements Admin {
         GetNodeStatusResponse.newBuilder()
             .setId(self)
             .setVersion(version)
+            .setTotals(activity.totals())
             .setPid(ProcessHandle.current().pid());
     shards.forEach(
         (number, shard) ->
             status.addReplicas(
                 describe(Shard.nameOf(number), shard.group())
-                    .setKeys(shard.keys())
-                    .setUsedMemoryBytes(shard.usedBytes())));
+                    .mergeFrom(shard.contents())
+                    .setMemoryLimitBytes(
+                        cache.view().groups().get(number).limits().memoryBytes())));
     return status.addReplicas(describe(MetaGroup.NAME, meta.group())).build();
   }
 
@@ -94,7 +100,14 @@ final class NodeAdmin implements Admin {
         .setTerm(status.term())
         .setAppliedIndex(status.appliedIndex())
         .setSnapshotIndex(status.snapshotIndex())
-        .setFirstLogIndex(status.firstLogIndex());
+        .setFirstLogIndex(status.firstLogIndex())
+        .setLagEntries(status.lagEntries())
+        .setUnreachableReplicas(status.unreachableReplicas());
+  }
+
+  @Override
+  public Activity activity() {
+    return activity;
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Limits;
 import io.redoubt.server.keyspace.EvictionPolicy;
 import io.redoubt.server.machine.GroupConfig;
+import io.redoubt.server.metrics.SlowLog;
 import io.redoubt.server.value.EncodingLimits;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,6 +32,12 @@ public final class Settings {
           List.of("maxmemory-policy"),
           EvictionPolicy.NOEVICTION.setting(),
           typed -> policy(typed).setting());
+  private static final Setting SLOWER_THAN =
+      Setting.integer(
+          SlowLog.DEFAULT_THRESHOLD_MICROS, -1, Long.MAX_VALUE, "slowlog-log-slower-than");
+  private static final Setting SLOW_LOG_LENGTH =
+      Setting.integer(SlowLog.DEFAULT_LENGTH, 0, SlowLog.MAX_LENGTH, "slowlog-max-len");
+
   private static final EncodingLimits USUAL = EncodingLimits.DEFAULT;
 
   /** In the order of the components of {@link EncodingLimits}. */
@@ -55,7 +62,9 @@ public final class Settings {
   private static final Map<String, Setting> BY_NAME = new HashMap<>();
 
   static {
-    Stream.concat(Stream.of(MAX_MEMORY, MAX_BULK, POLICY), ENCODING_LIMITS.stream())
+    Stream.concat(
+            Stream.of(MAX_MEMORY, MAX_BULK, POLICY, SLOWER_THAN, SLOW_LOG_LENGTH),
+            ENCODING_LIMITS.stream())
         .forEach(setting -> setting.names().forEach(name -> BY_NAME.put(name, setting)));
   }
 
@@ -109,6 +118,10 @@ public final class Settings {
     BY_NAME.forEach((name, setting) -> values.put(name, setting.in(state)));
     values.put(MAX_MEMORY.name(), Long.toString(maxMemory(state)));
     return Map.copyOf(values);
+  }
+
+  static void configure(SlowLog log, ClusterState state) {
+    log.configure(Long.parseLong(SLOWER_THAN.in(state)), Long.parseLong(SLOW_LOG_LENGTH.in(state)));
   }
 
   static GroupConfig configOf(ClusterState state, int group) {

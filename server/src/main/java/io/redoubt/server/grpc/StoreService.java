@@ -24,6 +24,7 @@ import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.DataCommands;
 import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.KeyRange;
+import io.redoubt.server.metrics.Traffic;
 import io.redoubt.server.shard.Line;
 import io.redoubt.server.shard.Store;
 import java.util.List;
@@ -134,20 +135,41 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
   private CompletableFuture<Reply> run(int database, Args args, CompletableFuture<?> closed) {
     try {
       Command command = commands.lookup(args);
-      if (command.handler() instanceof Handler.OnNode handler) {
-        return handler.run(args);
-      }
-      if (command.gather() != null) {
-        return store.gather(command, database, args);
-      }
-      CompletableFuture<Reply> reply = new CompletableFuture<>();
-      Store.Submitted submitted =
-          store.submit(store.newLane(), command, database, args, reply::complete);
-      CompletableFuture<?> unused = closed.thenRun(submitted::stopWaiting);
-      return reply;
+      Traffic.Meter meter = admin.activity().grpc().of(command);
+      meter.commands().increment();
+      long startNanos = System.nanoTime();
+      return dispatch(command, database, args, closed)
+          .whenComplete(
+              (reply, failure) -> {
+                if (!command.mayWait(args)) {
+                  timed(meter, args, System.nanoTime() - startNanos);
+                }
+              });
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }
+  }
+
+  private void timed(Traffic.Meter meter, Args args, long nanos) {
+    meter.latency().add(nanos, 1);
+    if (admin.activity().slowLog().isSlow(nanos)) {
+      admin.activity().slowLog().add(args, nanos, MeteredLine.CLIENT_ADDRESS, "");
+    }
+  }
+
+  private CompletableFuture<Reply> dispatch(
+      Command command, int database, Args args, CompletableFuture<?> closed) {
+    if (command.handler() instanceof Handler.OnNode handler) {
+      return handler.run(args);
+    }
+    if (command.gather() != null) {
+      return store.gather(command, database, args);
+    }
+    CompletableFuture<Reply> reply = new CompletableFuture<>();
+    Store.Submitted submitted =
+        store.submit(store.newLane(), command, database, args, reply::complete);
+    CompletableFuture<?> unused = closed.thenRun(submitted::stopWaiting);
+    return reply;
   }
 
   private static void respond(Reply reply, StreamObserver<ExecuteResponse> response) {

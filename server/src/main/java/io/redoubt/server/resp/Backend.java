@@ -1,6 +1,7 @@
 package io.redoubt.server.resp;
 
 import io.redoubt.server.command.CommandTable;
+import io.redoubt.server.metrics.Activity;
 import io.redoubt.server.shard.Store;
 import java.util.function.LongSupplier;
 
@@ -11,4 +12,5 @@ record Backend(
     Reach reach,
     LongSupplier maxBulkBytes,
     BufferBudget budget,
+    Activity activity,
     Clients clients) {}

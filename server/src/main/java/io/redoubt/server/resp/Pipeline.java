@@ -39,6 +39,7 @@ final class Pipeline {
   private final BufferBudget.Account account;
   private final Queue<Turn> unanswered = new ArrayDeque<>(2);
   private final Window window = new Window();
+  private final Stopwatch stopwatch;
   private boolean runningAlone;
 
   /** The last command started, if it may wait and is unanswered. */
@@ -56,6 +57,11 @@ final class Pipeline {
 
     final long bytes;
     volatile @Nullable Reply reply;
+
+    // Only for a command that is timed until this reply.
+    @Nullable Command command;
+    @Nullable Args args;
+    long startNanos;
 
     Turn(long bytes) {
       this.bytes = bytes;
@@ -82,6 +88,7 @@ final class Pipeline {
     this.onReply = onReply;
     lane = backend.store().newLane();
     account = backend.budget().open();
+    stopwatch = new Stopwatch(backend.activity(), session);
   }
 
   /** Whether every command that was started has been answered. */
@@ -113,6 +120,7 @@ final class Pipeline {
 
   /** Moves the replies whose turn has come to the output. */
   void collectReplies() {
+    stopwatch.newRound();
     for (Turn turn = unanswered.peek(); turn != null; turn = unanswered.peek()) {
       Reply reply = turn.reply;
       if (reply == null) {
@@ -121,6 +129,9 @@ final class Pipeline {
       unanswered.remove();
       account.release(turn.bytes);
       window.learnFrom(reply);
+      if (turn.command != null && turn.args != null) {
+        stopwatch.answered(turn.command, turn.args, turn.startNanos);
+      }
       if (clientGone && unanswered.isEmpty() && reply instanceof Reply.Nil) {
         session.end();
       } else if (turn.wanted) {
@@ -158,6 +169,7 @@ final class Pipeline {
     if (started > 0) {
       backend.clients().commands.add(started);
       started = 0;
+      stopwatch.publish();
       session.lastCommand = requireNonNull(last).name();
     }
   }
@@ -188,10 +200,11 @@ final class Pipeline {
     }
     last = command;
     started++;
+    stopwatch.start(command, args);
     if (hasKeys) {
       backend.reach().check(command, args, fromReplica);
       if (fromReplica) {
-        await(backend.store().readReplica(command, session.database, args));
+        await(command, args, backend.store().readReplica(command, session.database, args));
       } else {
         submit(command, args);
       }
@@ -199,12 +212,15 @@ final class Pipeline {
       session.lastCommand = command.name();
       answer(onConnection.run(session, args));
     } else if (handler instanceof Handler.OnNode onNode) {
-      await(onNode.run(args));
+      await(command, args, onNode.run(args));
     } else if (DatabaseCommands.listsKeys(command)) {
       IntPredicate groups = backend.reach().listedGroups(fromReplica);
-      await(backend.store().gather(command, session.database, args, groups, fromReplica));
+      await(
+          command,
+          args,
+          backend.store().gather(command, session.database, args, groups, fromReplica));
     } else {
-      await(backend.store().gather(command, session.database, args));
+      await(command, args, backend.store().gather(command, session.database, args));
     }
   }
 
@@ -217,7 +233,7 @@ final class Pipeline {
       answer(reply);
     } else {
       Store.Submitted submitted =
-          backend.store().submit(lane, command, session.database, args, takeTurn());
+          backend.store().submit(lane, command, session.database, args, handOn(command, args));
       if (command.mayWait(args)) {
         waiting = submitted;
         runningAlone = true;
@@ -225,17 +241,19 @@ final class Pipeline {
     }
   }
 
-  private void await(CompletableFuture<Reply> future) {
+  private void await(Command command, Args args, CompletableFuture<Reply> future) {
     Reply now = future.isCompletedExceptionally() ? null : future.getNow(null);
     if (now != null && !isUncertain(now)) {
       answer(now);
     } else {
       runningAlone = true;
-      var unused = future.exceptionally(CommandException::replyFor).thenAccept(takeTurn());
+      var unused =
+          future.exceptionally(CommandException::replyFor).thenAccept(handOn(command, args));
     }
   }
 
   private void answer(Reply reply) {
+    stopwatch.answeredAtOnce();
     if (!isIdle()) {
       takeTurn().reply = reply;
       return;
@@ -244,6 +262,17 @@ final class Pipeline {
     if (session.takeReplyTurn()) {
       output.add(reply, session.resp3);
     }
+  }
+
+  /** A command that may wait is not timed, since it is slow by its client's choice. */
+  private Turn handOn(Command command, Args args) {
+    Turn turn = takeTurn();
+    turn.startNanos = stopwatch.handOn();
+    if (!command.mayWait(args)) {
+      turn.command = command;
+      turn.args = args;
+    }
+    return turn;
   }
 
   private Turn takeTurn() {

@@ -120,7 +120,14 @@ public final class RespServer implements AutoCloseable {
     rows.addAll(new ClientCommands(clients).rows());
     CommandTable table = new CommandCatalog(rows).table();
     backend =
-        new Backend(table, store, new Reach(topology), () -> maxBulkBytes(admin), budget, clients);
+        new Backend(
+            table,
+            store,
+            new Reach(topology),
+            () -> maxBulkBytes(admin),
+            budget,
+            admin.activity(),
+            clients);
     listener.config().setAutoRead(true);
   }
 

@@ -29,7 +29,7 @@ final class Replica implements StateMachine<List<Answer>> {
   private final Consumer<Set<Long>> onPosted;
   private final LongConsumer onCaptured;
   private Machine machine;
-  private volatile Figures figures = new Figures(0, 0, 0, 0, false, 0, Long.MAX_VALUE);
+  private volatile Figures figures = new Figures(0, 0, 0, 0, 0, 0, 0, false, 0, Long.MAX_VALUE);
 
   /**
    * What can be told about the machine without its lock.
@@ -41,6 +41,9 @@ final class Replica implements StateMachine<List<Answer>> {
       long configVersion,
       long keys,
       long usedBytes,
+      long evictedKeys,
+      int locks,
+      int waiters,
       boolean needsEviction,
       long term,
       long nextLeaseEnd) {}
@@ -140,6 +143,9 @@ final class Replica implements StateMachine<List<Answer>> {
             machine.configVersion(),
             keyspace.size(),
             keyspace.footprint(),
+            keyspace.evictedKeys(),
+            machine.locks().size(),
+            machine.waiters().size(),
             machine.needsEviction(),
             machine.term(),
             machine.locks().nextExpiryOnLeader());

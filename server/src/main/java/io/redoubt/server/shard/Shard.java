@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.origin.Answer;
 import io.redoubt.proto.origin.Request;
+import io.redoubt.proto.v1.GetNodeStatusResponse;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.MalformedException;
@@ -165,12 +166,16 @@ public final class Shard implements AutoCloseable {
     return replica.figures().logIndex();
   }
 
-  public long keys() {
-    return replica.figures().keys();
-  }
-
-  public long usedBytes() {
-    return replica.figures().usedBytes();
+  /** What this replica holds. */
+  public GetNodeStatusResponse.Replica contents() {
+    Replica.Figures figures = replica.figures();
+    return GetNodeStatusResponse.Replica.newBuilder()
+        .setKeys(figures.keys())
+        .setUsedMemoryBytes(figures.usedBytes())
+        .setEvictedKeys(figures.evictedKeys())
+        .setLocks(figures.locks())
+        .setWaiters(figures.waiters())
+        .build();
   }
 
   /** Holds up the group while it reads every key. */

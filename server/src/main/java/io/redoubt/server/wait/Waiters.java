@@ -42,6 +42,7 @@ public final class Waiters {
 
   private final Deque<Waiter> dismissed = new ArrayDeque<>();
   private long lastTicket;
+  private int size;
 
   /** The waiters of one session. There is at least one. */
   private static final class Party {
@@ -70,6 +71,7 @@ public final class Waiters {
     if (party.presence != Presence.AWAY) {
       enqueue(waiter);
     }
+    size++;
     charge.accept(waiter.footprint());
   }
 
@@ -106,6 +108,7 @@ public final class Waiters {
     if (party.presence != Presence.AWAY) {
       dequeue(waiter);
     }
+    size--;
     charge.accept(-waiter.footprint());
   }
 
@@ -153,6 +156,10 @@ public final class Waiters {
   /** The topic's waiters, less those that are away. */
   public int count(Topic topic) {
     return queues.getOrDefault(topic, Collections.emptyNavigableMap()).size();
+  }
+
+  public int size() {
+    return size;
   }
 
   public boolean isEmpty() {

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.redoubt.proto.v1.ClusterMap;
 import io.redoubt.proto.v1.GetNodeStatusResponse;
 import io.redoubt.server.cluster.Admin;
+import io.redoubt.server.metrics.Activity;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -17,6 +18,12 @@ public final class FakeAdmin implements Admin {
   public volatile CompletableFuture<Usage> usage =
       completedFuture(new Usage(List.of(0L, 5L), List.of(0L, 2L), 1000, 0));
   public volatile CompletableFuture<?> snapshot = new CompletableFuture<>();
+  private final Activity activity = new Activity();
+
+  @Override
+  public Activity activity() {
+    return activity;
+  }
 
   @Override
   public ClusterMap map() {

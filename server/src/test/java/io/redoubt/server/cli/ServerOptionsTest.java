@@ -40,7 +40,7 @@ class ServerOptionsTest {
   void takesEveryOption() {
     NodeConfig config =
         parse(
-            "--id b --port 10 --grpc-port 11 --peer-port 12 --dir d --bind 0.0.0.0 --peers b=h:1,a=[::1]:2 --groups 5 --replicas 2 --requirepass @p --cluster-secret s --read-mode QUORUM --request-timeout 500ms --snapshot-log-size 2kb --maxclients 9 --maxmemory 1g --proto-max-bulk-len 1mb --loglevel debug",
+            "--id b --port 10 --grpc-port 11 --peer-port 12 --http-port 13 --dir d --bind 0.0.0.0 --peers b=h:1,a=[::1]:2 --groups 5 --replicas 2 --requirepass @p --cluster-secret s --read-mode QUORUM --request-timeout 500ms --snapshot-log-size 2kb --maxclients 9 --maxmemory 1g --proto-max-bulk-len 1mb --loglevel debug",
             Map.of());
     Map<String, HostAndPort> peers =
         Map.of("b", HostAndPort.fromParts("h", 1), "a", HostAndPort.fromParts("::1", 2));
@@ -56,6 +56,7 @@ class ServerOptionsTest {
                 10,
                 11,
                 12,
+                13,
                 new Advertised(null, null),
                 peers,
                 5,
@@ -108,6 +109,8 @@ class ServerOptionsTest {
       --port 65536                      | 1 to 65535
       --port 65000                      | give --grpc-port
       --port 64000                      | give --peer-port
+      --port 63000                      | give --http-port
+      --http-port 7379                  | must differ
       --grpc-port 6379                  | must differ
       --peers n1=h:6379                 | must differ
       --id a/b                          | letters, digits
