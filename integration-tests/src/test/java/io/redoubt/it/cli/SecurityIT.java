@@ -33,9 +33,15 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import javax.net.SocketFactory;
@@ -114,6 +120,19 @@ class SecurityIT {
   }
 
   @Test
+  void theHttpPortNeedsTlsAndThePassword() throws Exception {
+    for (String path : List.of("/", "/status.json", "/metrics")) {
+      assertThat(get("https", path, ours, "guess")).as(path).isEqualTo(401);
+      assertThat(get("https", path, ours, PASSWORD)).as(path).isEqualTo(200);
+    }
+    assertThat(get("https", "/livez", ours, "guess")).isEqualTo(200);
+    assertThatThrownBy(() -> get("https", "/livez", theirs, PASSWORD))
+        .isInstanceOf(SSLHandshakeException.class);
+    assertThatThrownBy(() -> get("http", "/metrics", ours, PASSWORD))
+        .isInstanceOf(IOException.class);
+  }
+
+  @Test
   void theSdkSaysWhatIsWrong() throws IOException {
     assertUnreachable(sdk(), "only one side uses TLS");
     assertUnreachable(sdk().tls(), "not from a trusted CA");
@@ -183,6 +202,19 @@ class SecurityIT {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static int get(String scheme, String path, Path trusted, String password)
+      throws IOException, InterruptedException {
+    String login =
+        Base64.getEncoder()
+            .encodeToString(("default:" + password).getBytes(StandardCharsets.UTF_8));
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(scheme + "://" + Ports.address(node.httpPort()) + path))
+            .header("Authorization", "Basic " + login)
+            .build();
+    HttpClient client = HttpClient.newBuilder().sslContext(Trust.context(caOf(trusted))).build();
+    return client.send(request, BodyHandlers.discarding()).statusCode();
   }
 
   private static Redoubt.Builder sdk() {
