@@ -88,7 +88,15 @@ class ServerIT {
           Launcher.run(Map.of("REDOUBT_PASSWORD", "sesame"), "status", "--address", address);
       assertThat(status.output()).containsPattern("n1 +up .* " + cluster.node(0).process().pid());
       assertThat(status.exitCode()).isZero();
+      assertThat(Launcher.run("health", "--address", address)).isEqualTo(new Ending(0, "ready\n"));
     }
+  }
+
+  @Test
+  void healthFailsWhenNobodyAnswers() {
+    Ending health = Launcher.run("health", "--address", Ports.address(Ports.next()));
+    assertThat(health.output()).contains("no answer");
+    assertThat(health.exitCode()).isEqualTo(1);
   }
 
   @Test

@@ -46,6 +46,13 @@ final class Connection implements AutoCloseable {
   @Nullable String password;
 
   @Option(
+      names = "--password-file",
+      paramLabel = "FILE",
+      converter = Values.Location.class,
+      description = "A file that holds the password. --password wins over it.")
+  @Nullable Path passwordFile;
+
+  @Option(
       names = "--tls",
       converter = Switch.class,
       description = "Use TLS, and trust the system's CAs.")
@@ -100,12 +107,23 @@ final class Connection implements AutoCloseable {
   }
 
   private ManagedChannel open(HostAndPort node) {
+    if (password == null && passwordFile != null) {
+      password = readPassword(passwordFile);
+    }
     Metadata headers = password == null ? new Metadata() : PasswordHeader.headersFor(password);
     return NettyChannelBuilder.forAddress(
             new InetSocketAddress(node.getHost(), node.getPort()), credentials())
         .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
         .maxInboundMessageSize(Integer.MAX_VALUE)
         .build();
+  }
+
+  private static String readPassword(Path file) {
+    try {
+      return SecretsCommand.chosenPassword(file);
+    } catch (IOException e) {
+      throw new StartupException("Cannot read --password-file: " + e, e);
+    }
   }
 
   private ChannelCredentials credentials() {

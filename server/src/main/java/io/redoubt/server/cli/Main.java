@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       DevCommand.class,
       ServerCommand.class,
       SecretsCommand.class,
+      HealthCommand.class,
       StatusCommand.class,
       CliCommand.class,
       BackupCommand.class,

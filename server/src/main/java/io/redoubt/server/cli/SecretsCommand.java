@@ -105,7 +105,7 @@ final class SecretsCommand implements Callable<Integer> {
     }
   }
 
-  private static String chosenPassword(Path file) throws IOException {
+  static String chosenPassword(Path file) throws IOException {
     String password = Files.readString(file).replace("\uFEFF", "").strip();
     if (password.lines().count() != 1) {
       throw new IOException(file + " must hold one line, the password");

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,27 +57,34 @@ final class StatusCommand implements Callable<Integer> {
   /** The status of each member that answers, by id. */
   private Map<String, GetNodeStatusResponse> askMembers(GetClusterMapResponse seed)
       throws InterruptedException {
-    Map<String, Future<GetNodeStatusResponse>> asked = new HashMap<>();
-    for (ClusterMap.Member member : seed.getMap().getMembersList()) {
-      boolean isSeed = member.getId().equals(seed.getAnsweredBy());
-      if (isSeed || !member.getGrpcAddress().isEmpty()) {
-        HostAndPort target =
-            isSeed ? connection.address : HostAndPort.fromString(member.getGrpcAddress());
-        asked.put(
-            member.getId(),
-            stub(target, NODE_TIMEOUT_SECONDS)
-                .getNodeStatus(GetNodeStatusRequest.getDefaultInstance()));
-      }
-    }
+    List<Future<GetNodeStatusResponse>> asked =
+        seed.getMap().getMembersList().stream()
+            .flatMap(member -> addressesOf(member, seed))
+            .<Future<GetNodeStatusResponse>>map(
+                target ->
+                    stub(target, NODE_TIMEOUT_SECONDS)
+                        .getNodeStatus(GetNodeStatusRequest.getDefaultInstance()))
+            .toList();
     Map<String, GetNodeStatusResponse> answers = new HashMap<>();
-    for (var question : asked.entrySet()) {
+    for (Future<GetNodeStatusResponse> question : asked) {
       try {
-        answers.put(question.getKey(), question.getValue().get());
+        GetNodeStatusResponse answer = question.get();
+        answers.putIfAbsent(answer.getId(), answer);
       } catch (ExecutionException e) {
         // The report shows a member without an answer as down.
       }
     }
     return answers;
+  }
+
+  /** Which of a member's addresses works depends on where this command runs. */
+  private Stream<HostAndPort> addressesOf(ClusterMap.Member member, GetClusterMapResponse seed) {
+    if (member.getId().equals(seed.getAnsweredBy())) {
+      return Stream.of(connection.address);
+    }
+    return Stream.of(member.getGrpcAddress(), member.getExternalGrpcAddress())
+        .filter(address -> !address.isEmpty())
+        .map(HostAndPort::fromString);
   }
 
   private StoreGrpc.StoreFutureStub stub(HostAndPort target, long timeoutSeconds) {
