@@ -39,6 +39,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -84,6 +90,25 @@
             <configuration>
               <systemPropertyVariables>
                 <big>true</big>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Only the tests in containers. Their image needs the profile "dist" too. -->
+    <profile>
+      <id>containers</id>
+      <properties>
+        <it.test>ContainersIT</it.test>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <containers>true</containers>
               </systemPropertyVariables>
             </configuration>
           </plugin>
