@@ -53,7 +53,6 @@ public final class MeteredLine implements Line {
     long startNanos = System.nanoTime();
     return answer -> {
       long nanos = System.nanoTime() - startNanos;
-      onAnswer.accept(answer);
       if (answer instanceof Answer.Replies replies && !replies.replies().isEmpty()) {
         int count = replies.replies().size();
         meter.commands().add(count);
@@ -62,6 +61,7 @@ public final class MeteredLine implements Line {
           logSlow(commands, count, nanos);
         }
       }
+      onAnswer.accept(answer);
     };
   }
 
