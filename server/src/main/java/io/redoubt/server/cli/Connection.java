@@ -1,5 +1,7 @@
 package io.redoubt.server.cli;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import com.google.common.net.HostAndPort;
 import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
@@ -115,6 +117,8 @@ final class Connection implements AutoCloseable {
             new InetSocketAddress(node.getHost(), node.getPort()), credentials())
         .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
         .maxInboundMessageSize(Integer.MAX_VALUE)
+// So that a node which freezes in a long call is an error, not a hang.
+.keepAliveTime(10, SECONDS).keepAliveTimeout(20, SECONDS)
         .build();
   }
 
