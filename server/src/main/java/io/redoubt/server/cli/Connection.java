@@ -117,8 +117,9 @@ final class Connection implements AutoCloseable {
             new InetSocketAddress(node.getHost(), node.getPort()), credentials())
         .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
         .maxInboundMessageSize(Integer.MAX_VALUE)
-// So that a node which freezes in a long call is an error, not a hang.
-.keepAliveTime(10, SECONDS).keepAliveTimeout(20, SECONDS)
+        // So that a node which freezes in a long call is an error, not a hang.
+        .keepAliveTime(10, SECONDS)
+        .keepAliveTimeout(20, SECONDS)
         .build();
   }
 
