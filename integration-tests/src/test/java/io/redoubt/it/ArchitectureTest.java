@@ -25,7 +25,7 @@ class ArchitectureTest {
 
   private static final String[] CORE =
       packages(
-          "server.value server.keyspace server.wait server.lock server.script server.command server.machine");
+          "server.value server.keyspace server.channel server.wait server.lock server.script server.command server.machine");
 
   private static String[] packages(String names) {
     return Arrays.stream(names.split(" +", -1))
@@ -45,22 +45,23 @@ class ArchitectureTest {
           raft.lease      | raft.lease
           server.value    | proto.wire
           server.keyspace | proto.wire proto.slot server.value
+          server.channel  | proto.wire
           server.wait     | proto.wire
           server.lock     | proto.wire server.wait
           server.script   | proto.wire
           server.script.lua | server.script.lua
-          server.command  | proto.wire proto.slot server.value server.keyspace server.wait server.lock server.script
-          server.machine  | proto server.value server.keyspace server.wait server.lock server.command server.script
+          server.command  | proto.wire proto.slot server.value server.keyspace server.wait server.lock server.script server.channel
+          server.machine  | proto server.value server.keyspace server.wait server.lock server.command server.script server.channel
           server.snapshot | proto raft.log server.value server.keyspace server.machine
-          server.shard    | proto raft server.value server.keyspace server.wait server.lock server.command server.machine server.snapshot server.script
+          server.shard    | proto raft server.value server.keyspace server.wait server.lock server.command server.machine server.snapshot server.script server.channel
           server.backup   | proto raft server.value server.keyspace server.command server.machine server.snapshot server.shard
           server.transfer | proto raft.log server.machine server.backup.v1
           server.metrics  | proto server.command
-          server.cluster  | proto server.metrics raft server.keyspace server.value server.command server.machine server.shard
+          server.cluster  | proto server.metrics raft server.keyspace server.value server.command server.machine server.shard server.channel
           server.tls      | proto.auth raft.log raft.transport server.cluster
           server.admin    | proto server.metrics server.command server.cluster
-          server.resp     | proto server.metrics server.value server.command server.shard server.cluster server.admin
-          server.grpc     | proto server.metrics raft.transport server.command server.shard server.cluster
+          server.resp     | proto server.metrics server.value server.command server.shard server.cluster server.admin server.channel
+          server.grpc     | proto server.metrics raft.transport server.command server.shard server.cluster server.channel
           server.http     | proto raft server.command server.metrics server.shard server.cluster server.admin
           server          | proto raft
           """)

@@ -3,6 +3,7 @@ package io.redoubt.server.command;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Unpacker;
+import io.redoubt.server.channel.Outbox;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.lock.LockTable;
 import io.redoubt.server.lock.SteadyClock;
@@ -12,14 +13,15 @@ import io.redoubt.server.wait.Waiters;
 import java.util.Iterator;
 import java.util.function.Consumer;
 
-/** All of a group's replicated state that commands work on. The group's lock guards it. */
+/** All that a group's commands work on, replicated but for the outbox. Its lock guards it. */
 public record GroupState(
     Keyspace keyspace,
     SteadyClock clock,
     Waiters waiters,
     LockTable locks,
     ScriptStore scripts,
-    WritePause pause) {
+    WritePause pause,
+    Outbox outbox) {
   /** Nothing but the keys. All the rest counts toward their memory. */
   public static GroupState around(Keyspace keyspace) {
     SteadyClock clock = new SteadyClock();
@@ -30,7 +32,8 @@ public record GroupState(
         waiters,
         new LockTable(clock, waiters, keyspace::chargeBesideKeys),
         new ScriptStore(keyspace::charge),
-        new WritePause(clock));
+        new WritePause(clock),
+        new Outbox());
   }
 
   /** Fixes all but the keys as they are now, for another thread to write out as parts. */

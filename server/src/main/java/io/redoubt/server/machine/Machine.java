@@ -8,6 +8,7 @@ import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.proto.wire.Unpacker;
+import io.redoubt.server.channel.Message;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.GroupState;
 import io.redoubt.server.command.Limits;
@@ -98,6 +99,11 @@ public final class Machine {
   /** The sessions that got letters since the last call. */
   public Set<Long> takePosted() {
     return sessions.takePosted();
+  }
+
+  /** The messages that were published since the last call. */
+  public List<Message> takePublished() {
+    return state.outbox().take();
   }
 
   /** A session's next letters, as tickets and replies in turn, or null if it has ended. */

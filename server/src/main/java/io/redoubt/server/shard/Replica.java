@@ -2,6 +2,7 @@ package io.redoubt.server.shard;
 
 import io.redoubt.proto.origin.Answer;
 import io.redoubt.raft.StateMachine;
+import io.redoubt.server.channel.Message;
 import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.machine.LogEntry;
 import io.redoubt.server.machine.Machine;
@@ -15,6 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A data group's state on this node: its machine, the lock that guards it, and its snapshots. */
@@ -28,6 +30,7 @@ final class Replica implements StateMachine<List<Answer>> {
   private final Runnable onFull;
   private final Consumer<Set<Long>> onPosted;
   private final LongConsumer onCaptured;
+  private final ObjLongConsumer<List<Message>> onPublished;
   private Machine machine;
   private volatile Figures figures = new Figures(0, 0, 0, 0, 0, 0, 0, false, 0, Long.MAX_VALUE);
 
@@ -49,15 +52,17 @@ final class Replica implements StateMachine<List<Answer>> {
       long nextLeaseEnd) {}
 
   /**
-   * {@code onPosted} hears, with the lock free, which sessions an entry gave letters, and {@code
-   * onCaptured} which backups it captured.
+   * {@code onPosted} hears, with the lock free, which sessions an entry gave letters, {@code
+   * onCaptured} which backups it captured, and {@code onPublished} its messages and its term.
    */
   Replica(
       SipHash hasher,
       SnapshotStore snapshots,
       Runnable onFull,
       Consumer<Set<Long>> onPosted,
-      LongConsumer onCaptured) {
+      LongConsumer onCaptured,
+      ObjLongConsumer<List<Message>> onPublished) {
+    this.onPublished = onPublished;
     this.onCaptured = onCaptured;
     this.saves = new SaveQueue(snapshots);
     this.onPosted = onPosted;
@@ -94,16 +99,21 @@ final class Replica implements StateMachine<List<Answer>> {
     LogEntry unpacked = LogEntry.unpack(entry);
     List<Answer> answers;
     Set<Long> posted;
+    List<Message> published;
     lock.lock();
     try {
       answers = machine.apply(index, unpacked);
       posted = machine.takePosted();
+      published = machine.takePublished();
       publish();
     } finally {
       lock.unlock();
     }
     if (!posted.isEmpty()) {
       onPosted.accept(posted);
+    }
+    if (!published.isEmpty()) {
+      onPublished.accept(published, unpacked.term());
     }
     machine.capturedBackups().forEach(onCaptured::accept);
     return answers;

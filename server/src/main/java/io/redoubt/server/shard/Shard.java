@@ -13,6 +13,7 @@ import io.redoubt.raft.GroupSpec;
 import io.redoubt.raft.RaftGroup;
 import io.redoubt.raft.Threads;
 import io.redoubt.raft.jraft.RaftHost;
+import io.redoubt.server.channel.Message;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.machine.Digest;
 import io.redoubt.server.machine.GroupConfig;
@@ -44,6 +45,7 @@ public final class Shard implements AutoCloseable {
   private final Listeners listeners;
   private final Housekeeper housekeeper;
   private volatile Runnable onLeaderChange = () -> {};
+  private volatile Consumer<List<Message>> onPublished = messages -> {};
 
   /**
    * Adds the replica to a host that has not started.
@@ -59,7 +61,8 @@ public final class Shard implements AutoCloseable {
       Supplier<GroupConfig> config)
       throws IOException {
     snapshots = new SnapshotStore(workingDirectory, hasher);
-    replica = new Replica(hasher, snapshots, this::full, this::posted, this::captured);
+    replica =
+        new Replica(hasher, snapshots, this::full, this::posted, this::captured, this::published);
     backups =
         new BackupViews(replica, workingDirectory.resolveSibling(nameOf(number) + "-backups"));
     worker =
@@ -190,6 +193,18 @@ public final class Shard implements AutoCloseable {
 
   void onLeaderChange(Runnable listener) {
     onLeaderChange = listener;
+  }
+
+  /** {@code listener} runs on the apply thread, once the messages' entry is visible to reads. */
+  public void onPublished(Consumer<List<Message>> listener) {
+    onPublished = listener;
+  }
+
+  /** One node serves in a term, and never again after a restart, so no message goes out twice. */
+  private void published(List<Message> messages, long term) {
+    if (term != 0 && group.servingTerm() == term) {
+      onPublished.accept(messages);
+    }
   }
 
   private void full() {
