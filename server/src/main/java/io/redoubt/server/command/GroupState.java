@@ -10,6 +10,7 @@ import io.redoubt.server.lock.SteadyClock;
 import io.redoubt.server.lock.WritePause;
 import io.redoubt.server.script.ScriptStore;
 import io.redoubt.server.wait.Waiters;
+import io.redoubt.server.wait.Watches;
 import java.util.Iterator;
 import java.util.function.Consumer;
 
@@ -18,6 +19,7 @@ public record GroupState(
     Keyspace keyspace,
     SteadyClock clock,
     Waiters waiters,
+    Watches watches,
     LockTable locks,
     ScriptStore scripts,
     WritePause pause,
@@ -26,10 +28,13 @@ public record GroupState(
   public static GroupState around(Keyspace keyspace) {
     SteadyClock clock = new SteadyClock();
     Waiters waiters = new Waiters(keyspace::chargeBesideKeys);
+    Watches watches = new Watches(keyspace::charge);
+    keyspace.observeWith(new KeyChanges(watches, waiters));
     return new GroupState(
         keyspace,
         clock,
         waiters,
+        watches,
         new LockTable(clock, waiters, keyspace::chargeBesideKeys),
         new ScriptStore(keyspace::charge),
         new WritePause(clock),
@@ -42,7 +47,11 @@ public record GroupState(
     clock.packInto(time);
     pause.packInto(time);
     Consumer<Consumer<Bytes>> first = parts -> parts.accept(time.toBytes());
-    return first.andThen(waiters.capture()).andThen(locks.capture()).andThen(scripts.capture());
+    return first
+        .andThen(waiters.capture())
+        .andThen(watches.capture())
+        .andThen(locks.capture())
+        .andThen(scripts.capture());
   }
 
   /** Fills a new instance from the parts that {@link #capture} gave. */
@@ -51,6 +60,7 @@ public record GroupState(
     clock.restore(time);
     pause.restore(time);
     waiters.restore(parts);
+    watches.restore(parts);
     locks.restore(parts);
     scripts.restore(parts);
   }

@@ -25,13 +25,15 @@ public final class Database {
 
   final ItemStore store;
   private final Keyspace keyspace;
+  private final int number;
 
   /** Receives a key. It must not change the database. */
   public interface Visitor {
     void visit(Bytes key, Value value, long deadline);
   }
 
-  Database(Keyspace keyspace, ItemStore store) {
+  Database(Keyspace keyspace, int number, ItemStore store) {
+    this.number = number;
     this.keyspace = keyspace;
     this.store = store;
   }
@@ -124,6 +126,7 @@ public final class Database {
               : keyspace.nextId();
     }
     store(key, value, deadline, valueId);
+    keyspace.observer.changed(number, key);
   }
 
   /** As {@link #put}, but the key keeps its deadline. */
@@ -150,6 +153,7 @@ public final class Database {
     Object item = unshared(key, requireNonNull(liveItem(key)));
     unlink(key, item);
     store(newKey, Items.value(item), Items.deadline(item), valueId(item));
+    keyspace.observer.changed(number, newKey);
   }
 
   /**
@@ -249,6 +253,11 @@ public final class Database {
     }
   }
 
+  /** Whether the key is there, even if past its deadline. */
+  boolean stores(Bytes key) {
+    return stored(key) != null;
+  }
+
   private @Nullable Object stored(Bytes key) {
     return store.find(keyspace.positions.of(key), key);
   }
@@ -307,6 +316,7 @@ public final class Database {
   private void unlink(Bytes key, Object item) {
     keyspace.changed(key, -Items.footprint(item));
     store.remove(keyspace.positions.of(key), key, item);
+    keyspace.observer.changed(number, key);
   }
 
   private void dropChunks(Object item) {

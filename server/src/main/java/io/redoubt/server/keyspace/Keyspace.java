@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class Keyspace {
 
   final Positions positions;
   long evictedKeys;
+  KeyObserver observer = KeyObserver.NONE;
   private final SipHash hasher;
   private final Accesses accesses = new Accesses();
   private final Prefetcher prefetcher;
@@ -64,7 +66,11 @@ public final class Keyspace {
     positions = new Positions(hasher);
     prefetcher = new Prefetcher(positions, databases);
     lastId = layout.lastId();
-    Arrays.setAll(databases, i -> new Database(this, new ItemStore(layout.storeIds().get(i))));
+    Arrays.setAll(databases, i -> new Database(this, i, new ItemStore(layout.storeIds().get(i))));
+  }
+
+  public void observeWith(KeyObserver keyObserver) {
+    observer = keyObserver;
   }
 
   /** Commands may now change keys, and expire those they meet. */
@@ -190,19 +196,27 @@ public final class Keyspace {
   }
 
   public void flush(int number) {
-    ItemStore dropped = databases[number].store;
+    Database old = databases[number];
+    ItemStore dropped = old.store;
     if (isSaved(dropped.id)) {
       droppedStoreIds.add(dropped.id);
     }
-    databases[number] = new Database(this, new ItemStore(nextId()));
+    databases[number] = new Database(this, number, new ItemStore(nextId()));
     changedAll(-dropped.footprint());
+    observer.replaced(number, old::stores);
   }
 
   public void swap(int first, int second) {
     Database swapped = databases[first];
-    databases[first] = databases[second];
-    databases[second] = swapped;
+    databases[first] = new Database(this, first, databases[second].store);
+    databases[second] = new Database(this, second, swapped.store);
     changedAll(0);
+    if (first != second) {
+      Predicate<Bytes> inEither =
+          key -> databases[first].stores(key) || databases[second].stores(key);
+      observer.replaced(first, inEither);
+      observer.replaced(second, inEither);
+    }
   }
 
   /** Hands over what changed since the last call, and starts a new epoch. */

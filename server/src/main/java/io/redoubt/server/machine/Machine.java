@@ -141,6 +141,7 @@ public final class Machine {
     }
     state.pause().beginEntry();
     state.locks().expire();
+    state.watches().expire(state.clock().now());
     wakeups.serve();
     List<Answer> answers = new ArrayList<>(entry.steps().size());
     for (Step step : entry.steps()) {

@@ -8,21 +8,34 @@ import java.util.Comparator;
  *
  * @param name must not be a view of a log entry, if the topic is kept
  */
-public record Topic(Kind kind, Bytes name) implements Comparable<Topic> {
+public record Topic(Kind kind, int database, Bytes name) implements Comparable<Topic> {
   private static final Comparator<Topic> ORDER =
-      Comparator.comparing(Topic::kind).thenComparing(Topic::name);
+      Comparator.comparing(Topic::kind)
+          .thenComparingInt(Topic::database)
+          .thenComparing(Topic::name);
 
   /** Snapshots hold these by name. */
   public enum Kind {
     /** A turn at a lock. */
     LOCK,
     /** A new holder of a lock, of which every waiter hears. */
-    HOLDER;
+    HOLDER,
+    /** A write to a key. */
+    KEY;
 
     /** Whether a waiter that cannot be served holds up those behind it. */
     public boolean isInTurn() {
       return this != HOLDER;
     }
+  }
+
+  /** For what all databases share. */
+  public Topic(Kind kind, Bytes name) {
+    this(kind, 0, name);
+  }
+
+  public static Topic key(int database, Bytes key) {
+    return new Topic(Kind.KEY, database, key);
   }
 
   @Override

@@ -60,7 +60,10 @@ public final class Waiters {
       long session, long since, int database, Args args, List<Topic> topics, Reply onTimeout) {
     Args kept = Args.of(args.from(0).stream().map(Bytes::copy).toList());
     List<Topic> keptTopics =
-        topics.stream().distinct().map(t -> new Topic(t.kind(), t.name().copy())).toList();
+        topics.stream()
+            .distinct()
+            .map(t -> new Topic(t.kind(), t.database(), t.name().copy()))
+            .toList();
     add(new Waiter(++lastTicket, session, since, database, kept, keptTopics, onTimeout));
     return lastTicket;
   }
@@ -135,6 +138,13 @@ public final class Waiters {
     if (queues.containsKey(topic)) {
       changed.add(topic);
     }
+  }
+
+  public void signalKeysOf(int database) {
+    changed.addAll(
+        queues
+            .subMap(Topic.key(database, Bytes.EMPTY), Topic.key(database + 1, Bytes.EMPTY))
+            .keySet());
   }
 
   public @Nullable Topic takeChanged() {
