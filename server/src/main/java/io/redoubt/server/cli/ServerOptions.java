@@ -175,6 +175,12 @@ final class ServerOptions {
   @Nullable String maxMemoryPolicy;
 
   @Option(
+      names = "--notify-keyspace-events",
+      paramLabel = "LETTERS",
+      description = "Which keyspace notifications to publish, such as KEA (default: none).")
+  @Nullable String keyspaceEvents;
+
+  @Option(
       names = "--proto-max-bulk-len",
       paramLabel = "SIZE",
       converter = Values.Size.class,
@@ -275,6 +281,9 @@ final class ServerOptions {
     }
     if (maxMemoryPolicy != null) {
       settings.put("maxmemory-policy", maxMemoryPolicy);
+    }
+    if (keyspaceEvents != null) {
+      settings.put("notify-keyspace-events", keyspaceEvents);
     }
     if (maxBulkLength != null) {
       settings.put("proto-max-bulk-len", maxBulkLength.toString());

@@ -7,6 +7,7 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.cluster.v1.ClusterState;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Limits;
+import io.redoubt.server.keyspace.EventFilter;
 import io.redoubt.server.keyspace.EvictionPolicy;
 import io.redoubt.server.machine.GroupConfig;
 import io.redoubt.server.metrics.SlowLog;
@@ -32,6 +33,9 @@ public final class Settings {
           List.of("maxmemory-policy"),
           EvictionPolicy.NOEVICTION.setting(),
           typed -> policy(typed).setting());
+  private static final Setting EVENTS =
+      new Setting(
+          List.of("notify-keyspace-events"), "", typed -> EventFilter.parse(typed).setting());
   private static final Setting SLOWER_THAN =
       Setting.integer(
           SlowLog.DEFAULT_THRESHOLD_MICROS, -1, Long.MAX_VALUE, "slowlog-log-slower-than");
@@ -63,7 +67,7 @@ public final class Settings {
 
   static {
     Stream.concat(
-            Stream.of(MAX_MEMORY, MAX_BULK, POLICY, SLOWER_THAN, SLOW_LOG_LENGTH),
+            Stream.of(MAX_MEMORY, MAX_BULK, POLICY, EVENTS, SLOWER_THAN, SLOW_LOG_LENGTH),
             ENCODING_LIMITS.stream())
         .forEach(setting -> setting.names().forEach(name -> BY_NAME.put(name, setting)));
   }
@@ -146,7 +150,8 @@ public final class Settings {
             maxBulk,
             policy(POLICY.in(state)),
             encodings),
-        slots);
+        slots,
+        EventFilter.parse(EVENTS.in(state)));
   }
 
   /** What was asked for, but never more than the smallest heap can hold. 0 asks for that much. */

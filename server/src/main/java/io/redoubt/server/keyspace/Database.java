@@ -114,10 +114,39 @@ public final class Database {
    * removes the key.
    */
   public void put(Bytes key, Value value, long deadline) {
-    if (value instanceof CollectionValue collection && collection.size() == 0) {
+    if (isEmpty(value)) {
       remove(key);
       return;
     }
+    if (keyspace.notifier != null && !contains(key)) {
+      announce(KeyEvent.NEW, key);
+    }
+    write(key, value, deadline);
+    keyspace.observer.changed(number, key);
+  }
+
+  /** As {@link #put(Bytes, Value, long)}, and announces the event if a value was stored. */
+  public void put(Bytes key, Value value, long deadline, KeyEvent event) {
+    put(key, value, deadline);
+    if (!isEmpty(value)) {
+      announce(event, key);
+    }
+  }
+
+  /** As {@link #put}, but the key counts as new even if it was there. */
+  public void recreate(Bytes key, Value value, long deadline, KeyEvent event) {
+    if (keyspace.notifier != null && contains(key)) {
+      announce(KeyEvent.NEW, key);
+    }
+    put(key, value, deadline, event);
+  }
+
+  /** Stores the same content in another encoding. Nobody hears of it, so a WATCH holds. */
+  public void reencode(Bytes key, Value value) {
+    write(key, value, deadline(key));
+  }
+
+  private void write(Bytes key, Value value, long deadline) {
     long valueId = 0;
     if (value instanceof ChunkedValue) {
       valueId =
@@ -126,34 +155,56 @@ public final class Database {
               : keyspace.nextId();
     }
     store(key, value, deadline, valueId);
-    keyspace.observer.changed(number, key);
   }
 
-  /** As {@link #put}, but the key keeps its deadline. */
-  public void update(Bytes key, Value value) {
-    put(key, value, deadline(key));
+  /** As {@link #put}, but the key keeps its deadline. The event comes before any removal's. */
+  public void update(Bytes key, Value value, KeyEvent event) {
+    if (isEmpty(value) && contains(key)) {
+      announce(event, key);
+    }
+    put(key, value, deadline(key), event);
+  }
+
+  /** Publishes a keyspace notification, if it is asked for. */
+  public void announce(KeyEvent event, Bytes key) {
+    if (keyspace.notifier != null) {
+      keyspace.notifier.announce(event, number, key);
+    }
   }
 
   /** Gives a key that is present a deadline, or {@link #NO_DEADLINE}. */
   public void setDeadline(Bytes key, long deadline) {
     put(key, Items.value(unshared(key, requireNonNull(liveItem(key)))), deadline);
+    announce(deadline == NO_DEADLINE ? KeyEvent.PERSIST : KeyEvent.EXPIRE, key);
   }
 
   /** Tells whether the key was present. */
   public boolean remove(Bytes key) {
+    return remove(key, KeyEvent.DEL);
+  }
+
+  public boolean remove(Bytes key, KeyEvent event) {
     Object item = liveItem(key);
     if (item != null) {
-      discard(key, item);
+      discard(key, item, event);
     }
     return item != null;
+  }
+
+  public void removeIfExpired(Bytes key) {
+    liveItem(key);
   }
 
   /** Gives a key that is present another name, in constant time. It keeps its deadline. */
   public void rename(Bytes key, Bytes newKey) {
     Object item = unshared(key, requireNonNull(liveItem(key)));
+    removeIfExpired(newKey);
     unlink(key, item);
     store(newKey, Items.value(item), Items.deadline(item), valueId(item));
     keyspace.observer.changed(number, newKey);
+    announce(KeyEvent.NEW, newKey);
+    announce(KeyEvent.RENAME_FROM, key);
+    announce(KeyEvent.RENAME_TO, newKey);
   }
 
   /**
@@ -229,7 +280,7 @@ public final class Database {
   public void removeExpiredAt(long position) {
     store.itemsAt(position).stream()
         .filter(this::isDead)
-        .forEach(item -> discard(Items.key(item), item));
+        .forEach(item -> discard(Items.key(item), item, KeyEvent.EXPIRED));
   }
 
   /** Evicts what the policy allows at a position that a {@link VictimSweep} picked. */
@@ -238,7 +289,7 @@ public final class Database {
         store.itemsAt(position).stream()
             .filter(item -> policy.allows(Items.deadline(item)))
             .toList();
-    victims.forEach(item -> discard(Items.key(item), item));
+    victims.forEach(item -> discard(Items.key(item), item, KeyEvent.EVICTED));
     keyspace.evictedKeys += victims.size();
   }
 
@@ -268,7 +319,7 @@ public final class Database {
       return item;
     }
     if (keyspace.isApplying()) {
-      discard(key, item);
+      discard(key, item, KeyEvent.EXPIRED);
     }
     return null;
   }
@@ -308,9 +359,10 @@ public final class Database {
     return item;
   }
 
-  private void discard(Bytes key, Object item) {
+  private void discard(Bytes key, Object item, KeyEvent event) {
     unlink(key, item);
     dropChunks(item);
+    announce(event, key);
   }
 
   private void unlink(Bytes key, Object item) {
@@ -323,6 +375,10 @@ public final class Database {
     if (item instanceof Items.Boxed boxed && keyspace.isSaved(boxed.valueId())) {
       store.dropChunks(boxed.valueId());
     }
+  }
+
+  private static boolean isEmpty(Value value) {
+    return value instanceof CollectionValue collection && collection.size() == 0;
   }
 
   private static long valueId(Object item) {

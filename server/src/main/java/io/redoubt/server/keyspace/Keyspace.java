@@ -7,6 +7,7 @@ import io.redoubt.server.value.SipHash;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
@@ -24,6 +25,10 @@ public final class Keyspace {
   final Positions positions;
   long evictedKeys;
   KeyObserver observer = KeyObserver.NONE;
+
+  /** Null while no event is published, so that a write pays only for this check. */
+  @Nullable Notifier notifier;
+
   private final SipHash hasher;
   private final Accesses accesses = new Accesses();
   private final Prefetcher prefetcher;
@@ -71,6 +76,11 @@ public final class Keyspace {
 
   public void observeWith(KeyObserver keyObserver) {
     observer = keyObserver;
+  }
+
+  /** From now on, the publisher gets the channel and payload of each event that is asked for. */
+  public void publishEvents(EventFilter filter, BiConsumer<Bytes, Bytes> publisher) {
+    notifier = filter.has('K') || filter.has('E') ? new Notifier(filter, publisher) : null;
   }
 
   /** Commands may now change keys, and expire those they meet. */

@@ -4,6 +4,7 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Packer;
 import io.redoubt.proto.wire.Unpacker;
 import io.redoubt.server.command.Limits;
+import io.redoubt.server.keyspace.EventFilter;
 import io.redoubt.server.keyspace.EvictionPolicy;
 import io.redoubt.server.value.EncodingLimits;
 import java.util.BitSet;
@@ -13,9 +14,14 @@ import java.util.BitSet;
  *
  * @param slots those that the group owns; nobody changes the set
  */
-public record GroupConfig(Limits limits, BitSet slots) {
+public record GroupConfig(Limits limits, BitSet slots, EventFilter events) {
   /** Until its log says otherwise, a group owns nothing. */
   static final GroupConfig NONE = new GroupConfig(new Limits(0, 0, 0, 0), new BitSet());
+
+  /** With no keyspace notifications. */
+  public GroupConfig(Limits limits, BitSet slots) {
+    this(limits, slots, EventFilter.NONE);
+  }
 
   public long version() {
     return limits.version();
@@ -25,7 +31,7 @@ public record GroupConfig(Limits limits, BitSet slots) {
     out.varint(limits.version()).varint(limits.memoryBytes()).varint(limits.transitBytes());
     out.varint(limits.maxStringBytes()).sized(Bytes.utf8(limits.policy().name()));
     limits.encodings().components().forEach(out::zigzag);
-    out.sized(Bytes.wrap(slots.toByteArray()));
+    out.sized(Bytes.wrap(slots.toByteArray())).varint(events.bits());
   }
 
   static GroupConfig unpack(Unpacker in) {
@@ -37,6 +43,9 @@ public record GroupConfig(Limits limits, BitSet slots) {
             Math.toIntExact(in.varint()),
             EvictionPolicy.valueOf(in.sized().toString()),
             EncodingLimits.of(() -> Math.toIntExact(in.zigzag())));
-    return new GroupConfig(limits, BitSet.valueOf(in.sized().toArray()));
+    return new GroupConfig(
+        limits,
+        BitSet.valueOf(in.sized().toArray()),
+        new EventFilter(Math.toIntExact(in.varint())));
   }
 }

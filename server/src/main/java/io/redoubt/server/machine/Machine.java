@@ -204,6 +204,7 @@ public final class Machine {
 
   private void configure(GroupConfig next) {
     config = next;
+    keyspace.publishEvents(next.events(), state.outbox()::add);
     reader = new Reader(state, next);
   }
 

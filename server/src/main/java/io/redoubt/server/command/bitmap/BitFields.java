@@ -7,6 +7,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.string.Substrings;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.StringValue;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +82,12 @@ final class BitFields {
     StringValue string =
         length == 0
             ? Substrings.findOrEmpty(context, key)
-            : Substrings.editUpTo(context, key, length).write(length, Bytes.EMPTY);
+            : Substrings.editUpTo(context, key, length);
+    boolean grows = length > string.length();
+    boolean changed = false;
+    if (length > 0) {
+      string = string.write(length, Bytes.EMPTY);
+    }
     List<Reply> replies = new ArrayList<>(steps.size());
     for (Step step : steps) {
       long old = step.field().read(string);
@@ -93,12 +99,17 @@ final class BitFields {
       if (result.isEmpty()) {
         replies.add(Reply.NIL);
       } else {
+        changed |= grows || result.getAsLong() != old;
         string = step.field().write(string, result.getAsLong());
         replies.add(Reply.of(step.verb() == Verb.SET ? old : result.getAsLong()));
       }
     }
-    if (length > 0) {
-      context.db().update(key, string);
+    if (changed) {
+      context.db().update(key, string, KeyEvent.SETBIT);
+    } else if (grows) {
+      context.db().put(key, string, context.db().deadline(key));
+    } else if (length > 0) {
+      context.db().reencode(key, string);
     }
     return Reply.array(replies);
   }

@@ -9,6 +9,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.string.Substrings;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.StringValue;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -49,7 +50,7 @@ enum BitOp {
     }
     context.reserve(longest);
     StringValue result = operation.combine(sources.values(), operation == AND ? shortest : longest);
-    context.db().put(args.get(2), result.write(longest, Bytes.EMPTY), NO_DEADLINE);
+    context.db().put(args.get(2), result.write(longest, Bytes.EMPTY), NO_DEADLINE, KeyEvent.SET);
     return Reply.of(longest);
   }
 

@@ -16,6 +16,7 @@ import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.Span;
 import io.redoubt.server.command.string.Substrings;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.StringValue;
 import java.util.List;
 
@@ -57,7 +58,11 @@ public final class BitmapCommands {
     long value = Parse.integerIn(args.get(3), 0, 1, "ERR bit is not an integer or out of range");
     StringValue string = Substrings.editUpTo(context, args.get(1), bit.endByte());
     long old = bit.read(string);
-    context.db().update(args.get(1), bit.write(string, value));
+    if (old != value || bit.endByte() > string.length()) {
+      context.db().update(args.get(1), bit.write(string, value), KeyEvent.SETBIT);
+    } else {
+      context.db().reencode(args.get(1), bit.write(string, value));
+    }
     return Reply.of(old);
   }
 

@@ -9,6 +9,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.Sums;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.LongDouble;
 import io.redoubt.server.value.hash.HashValue;
@@ -31,7 +32,7 @@ final class HashWrites {
     if (hash.get(args.get(2)) != null) {
       return Reply.ZERO;
     }
-    putField(context, args, hash, args.get(3));
+    putField(context, args, hash, args.get(3), KeyEvent.HSET);
     return Reply.ONE;
   }
 
@@ -41,7 +42,7 @@ final class HashWrites {
     Bytes stored = hash.get(args.get(2));
     long old = stored == null ? 0 : Parse.integer(stored, "ERR hash value is not an integer");
     long sum = Sums.of(old, increment);
-    putField(context, args, hash, Bytes.decimal(sum));
+    putField(context, args, hash, Bytes.decimal(sum), KeyEvent.HINCRBY);
     return Reply.of(sum);
   }
 
@@ -60,7 +61,7 @@ final class HashWrites {
             : LongDouble.parse(stored)
                 .orElseThrow(() -> new CommandException("ERR hash value is not a float"));
     Bytes sum = Sums.of(context, old, increment).format();
-    putField(context, args, hash, sum);
+    putField(context, args, hash, sum, KeyEvent.HINCRBYFLOAT);
     return Reply.bulk(sum);
   }
 
@@ -71,7 +72,7 @@ final class HashWrites {
       hash = hash.remove(args.get(i));
     }
     if (hash.size() < before) {
-      context.db().update(args.get(1), hash);
+      context.db().update(args.get(1), hash, KeyEvent.HDEL);
     }
     return Reply.of(before - hash.size());
   }
@@ -87,12 +88,13 @@ final class HashWrites {
     for (int i = 2; i < args.size(); i += 2) {
       hash = hash.put(args.get(i), args.get(i + 1), encodings);
     }
-    context.db().update(args.get(1), hash);
+    context.db().update(args.get(1), hash, KeyEvent.HSET);
     return hash.size() - before;
   }
 
-  private static void putField(Context context, Args args, HashValue hash, Bytes value) {
-    context.db().update(args.get(1), hash.put(args.get(2), value, context.encodings()));
+  private static void putField(
+      Context context, Args args, HashValue hash, Bytes value, KeyEvent event) {
+    context.db().update(args.get(1), hash.put(args.get(2), value, context.encodings()), event);
   }
 
   private static HashValue edit(Context context, Args args) {

@@ -14,6 +14,7 @@ import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.string.Substrings;
 import io.redoubt.server.keyspace.Accesses;
 import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.ChunkedValue;
 import io.redoubt.server.value.DumpCodec;
 import io.redoubt.server.value.StringValue;
@@ -60,7 +61,7 @@ final class Dumps {
     } else {
       // A short payload can stand for a long run of zero bytes.
       context.reserve(value.footprint());
-      db.put(key, value, deadline);
+      db.recreate(key, value, deadline, KeyEvent.RESTORE);
       Accesses.Use fresh = db.useOf(key);
       long idleMillis = SECONDS.toMillis(options.getOrDefault(Option.IDLETIME, 0L));
       db.setUse(

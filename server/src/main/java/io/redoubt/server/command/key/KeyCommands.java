@@ -18,6 +18,7 @@ import io.redoubt.server.command.Expiry;
 import io.redoubt.server.command.Family;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.Value;
 import java.util.List;
 import java.util.function.Predicate;
@@ -116,7 +117,7 @@ public final class KeyCommands {
       return Reply.ZERO;
     }
     context.reserve(value.footprint());
-    target.put(newKey, value.copy(), context.db().deadline(key));
+    target.recreate(newKey, value.copy(), context.db().deadline(key), KeyEvent.COPY_TO);
     return Reply.ONE;
   }
 
@@ -134,7 +135,8 @@ public final class KeyCommands {
     // Snapshots file a value's chunks under its database, so the target needs a copy of its own.
     context.reserveScratch(value.footprint());
     target.put(key, value.copy(), context.db().deadline(key));
-    context.db().remove(key);
+    context.db().remove(key, KeyEvent.MOVE_FROM);
+    target.announce(KeyEvent.MOVE_TO, key);
     return Reply.ONE;
   }
 

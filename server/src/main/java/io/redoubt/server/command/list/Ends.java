@@ -12,6 +12,7 @@ import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.MultiPop;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.EncodingLimits;
 import io.redoubt.server.value.list.End;
 import io.redoubt.server.value.list.ListValue;
@@ -77,11 +78,12 @@ final class Ends {
     ListValue rest = source.drop(from, 1, limits);
     if (args.get(1).equals(args.get(2))) {
       // A list that turns is never stored empty, so it keeps its deadline.
-      target = rest;
+      db.update(args.get(2), rest.push(to, moved, limits), pushAt(to));
+      db.announce(popAt(from), args.get(1));
     } else {
-      db.update(args.get(1), rest);
+      db.update(args.get(2), target.push(to, moved, limits), pushAt(to));
+      db.update(args.get(1), rest, popAt(from));
     }
-    db.update(args.get(2), target.push(to, moved, limits));
     return reply;
   }
 
@@ -91,7 +93,7 @@ final class Ends {
       elements.add(args.get(at));
     }
     ListValue longer = list.push(end, elements, context.limits().encodings());
-    context.db().update(args.get(1), longer);
+    context.db().update(args.get(1), longer, pushAt(end));
     return Reply.of(longer.size());
   }
 
@@ -105,9 +107,17 @@ final class Ends {
     List<Reply> popped =
         ListCommands.elements(context, list, end == End.LEFT ? 0 : list.size() - count, count);
     if (count > 0) {
-      context.db().update(key, list.drop(end, count, context.limits().encodings()));
+      context.db().update(key, list.drop(end, count, context.limits().encodings()), popAt(end));
     }
     return end == End.LEFT ? popped : Lists.reverse(popped);
+  }
+
+  private static KeyEvent pushAt(End end) {
+    return end == End.LEFT ? KeyEvent.LPUSH : KeyEvent.RPUSH;
+  }
+
+  private static KeyEvent popAt(End end) {
+    return end == End.LEFT ? KeyEvent.LPOP : KeyEvent.RPOP;
   }
 
   private static ListValue editOrEmpty(Context context, Bytes key) {

@@ -19,6 +19,7 @@ import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Family;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.Span;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.EncodingLimits;
 import io.redoubt.server.value.list.ListValue;
 import java.util.ArrayList;
@@ -89,7 +90,10 @@ public final class ListCommands {
     payToReach(context, list, index);
     context
         .db()
-        .update(args.get(1), list.splice(index, 1, args.get(3), context.limits().encodings()));
+        .update(
+            args.get(1),
+            list.splice(index, 1, args.get(3), context.limits().encodings()),
+            KeyEvent.LSET);
     return Reply.OK;
   }
 
@@ -112,7 +116,7 @@ public final class ListCommands {
       Span kept = Span.ofElements(first, last, list.size());
       EncodingLimits limits = context.limits().encodings();
       ListValue front = list.drop(RIGHT, list.size() - (int) kept.to(), limits);
-      context.db().update(args.get(1), front.drop(LEFT, (int) kept.from(), limits));
+      context.db().update(args.get(1), front.drop(LEFT, (int) kept.from(), limits), KeyEvent.LTRIM);
     }
     return Reply.OK;
   }

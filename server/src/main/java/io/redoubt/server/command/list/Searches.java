@@ -6,6 +6,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.list.End;
 import io.redoubt.server.value.list.ListValue;
 import java.util.ArrayList;
@@ -105,7 +106,7 @@ final class Searches {
     }
     int index = side == Side.BEFORE ? pivot : pivot + 1;
     ListValue longer = list.splice(index, 0, args.get(4), context.limits().encodings());
-    context.db().update(args.get(1), longer);
+    context.db().update(args.get(1), longer, KeyEvent.LINSERT);
     return Reply.of(longer.size());
   }
 
@@ -118,7 +119,7 @@ final class Searches {
     }
     int before = list.size();
     ListValue rest = list.remove(from, args.get(3), limit(count), context.limits().encodings());
-    context.db().update(args.get(1), rest);
+    context.db().update(args.get(1), rest, KeyEvent.LREM);
     return Reply.of(before - rest.size());
   }
 

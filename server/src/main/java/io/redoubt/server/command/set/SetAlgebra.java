@@ -8,6 +8,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.set.SetValue;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,7 +54,11 @@ final class SetAlgebra {
   static Reply sinterstore(Context context, Args args) {
     SetBuilder result = SetBuilder.stored(context, SetValue.emptyOfStrings());
     intersect(distinctSets(context, args.from(2)), Long.MAX_VALUE, result::add);
-    return store(context, args, result.build().asIntegersIfPossible(context.encodings()));
+    return store(
+        context,
+        args,
+        KeyEvent.SINTERSTORE,
+        result.build().asIntegersIfPossible(context.encodings()));
   }
 
   static Reply sunion(Context context, Args args) {
@@ -62,7 +67,10 @@ final class SetAlgebra {
 
   static Reply sunionstore(Context context, Args args) {
     return store(
-        context, args, union(context, args.from(2), SetBuilder.stored(context, SetValue.empty())));
+        context,
+        args,
+        KeyEvent.SUNIONSTORE,
+        union(context, args.from(2), SetBuilder.stored(context, SetValue.empty())));
   }
 
   static Reply sdiff(Context context, Args args) {
@@ -74,6 +82,7 @@ final class SetAlgebra {
     return store(
         context,
         args,
+        KeyEvent.SDIFFSTORE,
         difference(context, args.from(2), SetBuilder.stored(context, SetValue.empty())));
   }
 
@@ -136,8 +145,8 @@ final class SetAlgebra {
     return sets;
   }
 
-  private static Reply store(Context context, Args args, SetValue result) {
-    context.db().put(args.get(1), result, NO_DEADLINE);
+  private static Reply store(Context context, Args args, KeyEvent event, SetValue result) {
+    context.db().put(args.get(1), result, NO_DEADLINE, event);
     return Reply.of(result.size());
   }
 }

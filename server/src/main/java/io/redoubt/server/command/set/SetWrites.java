@@ -9,6 +9,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.RandomPicks;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.set.SetValue;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ final class SetWrites {
   }
 
   static Reply srem(Context context, Args args) {
-    return Reply.of(remove(context, args.get(1), args.from(2)));
+    return Reply.of(remove(context, args.get(1), args.from(2), KeyEvent.SREM));
   }
 
   static Reply smove(Context context, Args args) {
@@ -47,7 +48,7 @@ final class SetWrites {
     SetCommands.find(context, target); // A wrong type is refused before any change.
     boolean present = set.contains(args.get(3));
     if (present && !source.equals(target)) {
-      remove(context, source, args.from(3));
+      remove(context, source, args.from(3), KeyEvent.SREM);
       add(context, target, args.from(3));
     }
     return Reply.of(present);
@@ -69,7 +70,7 @@ final class SetWrites {
     }
     Bytes member = set.random(context.random());
     Reply reply = context.element(member);
-    remove(context, key, List.of(member));
+    remove(context, key, List.of(member), KeyEvent.SPOP);
     return reply;
   }
 
@@ -77,7 +78,7 @@ final class SetWrites {
     SetValue set = SetCommands.find(context, key);
     if (count >= set.size()) {
       Reply all = SetCommands.members(context, set);
-      context.db().remove(key);
+      context.db().update(key, SetValue.empty(), KeyEvent.SPOP);
       return all;
     }
     List<Bytes> members = new ArrayList<>();
@@ -90,7 +91,7 @@ final class SetWrites {
               replies.add(context.element(member));
               members.add(member);
             });
-    remove(context, key, members);
+    remove(context, key, members, KeyEvent.SPOP);
     return Reply.set(replies);
   }
 
@@ -106,21 +107,23 @@ final class SetWrites {
     for (Bytes member : members) {
       set = set.add(member, encodings);
     }
-    if (set.size() > before || !set.equals(stored)) {
-      context.db().update(key, set);
+    if (set.size() > before) {
+      context.db().update(key, set, KeyEvent.SADD);
+    } else if (!set.equals(stored)) {
+      context.db().reencode(key, set);
     }
     return set.size() - before;
   }
 
   /** Returns the number of members that were there. */
-  private static int remove(Context context, Bytes key, List<Bytes> members) {
+  private static int remove(Context context, Bytes key, List<Bytes> members, KeyEvent event) {
     SetValue set = requireNonNullElse(context.db().edit(key, SetValue.class), SetValue.empty());
     int before = set.size();
     for (Bytes member : members) {
       set = set.remove(member);
     }
     if (set.size() < before) {
-      context.db().update(key, set);
+      context.db().update(key, set, event);
     }
     return before - set.size();
   }

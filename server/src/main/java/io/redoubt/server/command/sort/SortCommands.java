@@ -14,6 +14,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Family;
 import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.keyspace.WrongTypeException;
 import io.redoubt.server.value.CollectionValue;
 import io.redoubt.server.value.hash.HashValue;
@@ -79,7 +80,7 @@ public final class SortCommands {
             .mapToLong(element -> STORED_ELEMENT_BYTES + (long) element.length())
             .sum());
     ListValue list = ListValue.empty().push(End.RIGHT, results, context.limits().encodings());
-    context.db().put(target, list, Database.NO_DEADLINE);
+    context.db().put(target, list, Database.NO_DEADLINE, KeyEvent.SORTSTORE);
     return Reply.of(results.size());
   }
 

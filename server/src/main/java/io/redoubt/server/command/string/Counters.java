@@ -8,6 +8,7 @@ import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.Sums;
 import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.LongDouble;
 import io.redoubt.server.value.StringValue;
 
@@ -40,7 +41,7 @@ final class Counters {
     Sums.payToRead(context, args.get(2).length() + (stored == null ? 0L : stored.length()));
     LongDouble old = stored == null ? LongDouble.ZERO : Parse.longDouble(stored);
     Bytes text = Sums.of(context, old, Parse.longDouble(args.get(2))).format();
-    context.db().update(args.get(1), StringValue.ofText(text));
+    context.db().update(args.get(1), StringValue.ofText(text), KeyEvent.INCRBYFLOAT);
     return Reply.bulk(text);
   }
 
@@ -48,7 +49,7 @@ final class Counters {
     StringValue stored = db.find(key, StringValue.class);
     long old = stored == null ? 0 : Parse.integer(stored);
     long sum = Sums.of(old, increment);
-    db.update(key, StringValue.of(sum));
+    db.update(key, StringValue.of(sum), KeyEvent.INCRBY);
     return Reply.of(sum);
   }
 }

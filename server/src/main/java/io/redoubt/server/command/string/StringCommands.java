@@ -21,6 +21,7 @@ import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.command.string.SetOptions.Option;
 import io.redoubt.server.keyspace.Database;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.StringValue;
 import io.redoubt.server.value.Value;
 import java.util.ArrayList;
@@ -87,7 +88,7 @@ public final class StringCommands {
       long deadline = options.deadline(context.now());
       if (deadline <= context.now()) {
         db.remove(key);
-      } else {
+      } else if (deadline != NO_DEADLINE || db.deadline(key) != NO_DEADLINE) {
         db.setDeadline(key, deadline);
       }
     }
@@ -96,7 +97,7 @@ public final class StringCommands {
 
   private static Reply getset(Context context, Args args) {
     Reply old = get(context, args);
-    context.db().put(args.get(1), StringValue.of(args.get(2)), NO_DEADLINE);
+    context.db().put(args.get(1), StringValue.of(args.get(2)), NO_DEADLINE, KeyEvent.SET);
     return old;
   }
 
@@ -111,10 +112,12 @@ public final class StringCommands {
         || (options.has(Option.XX) && !db.contains(key))) {
       return options.has(Option.GET) ? reply : Reply.NIL;
     }
+    db.put(key, StringValue.of(args.get(2)), deadline, KeyEvent.SET);
+    if (deadline != NO_DEADLINE && !options.has(Option.KEEPTTL)) {
+      db.announce(KeyEvent.EXPIRE, key);
+    }
     if (deadline < context.now()) {
-      db.remove(key);
-    } else {
-      db.put(key, StringValue.of(args.get(2)), deadline);
+      db.removeIfExpired(key);
     }
     return reply;
   }
@@ -122,7 +125,8 @@ public final class StringCommands {
   private static Handler.OnData setFor(Expiry expiry) {
     return (context, args) -> {
       long deadline = expiry.positiveDeadline(args, 2, context.now());
-      context.db().put(args.get(1), StringValue.of(args.get(3)), deadline);
+      context.db().put(args.get(1), StringValue.of(args.get(3)), deadline, KeyEvent.SET);
+      context.db().announce(KeyEvent.EXPIRE, args.get(1));
       return Reply.OK;
     };
   }
@@ -152,7 +156,7 @@ public final class StringCommands {
 
   private static void putPairs(Database db, Args args) {
     for (int i = 1; i < args.size(); i += 2) {
-      db.put(args.get(i), StringValue.of(args.get(i + 1)), NO_DEADLINE);
+      db.put(args.get(i), StringValue.of(args.get(i + 1)), NO_DEADLINE, KeyEvent.SET);
     }
   }
 }

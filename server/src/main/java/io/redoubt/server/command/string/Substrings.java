@@ -7,6 +7,7 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.command.Span;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.StringValue;
 import java.util.Objects;
 
@@ -63,7 +64,9 @@ public final class Substrings {
     }
     Bytes data = args.get(3);
     StringValue old = findOrEmpty(context, args.get(1));
-    return data.isEmpty() ? Reply.of(old.length()) : write(context, args.get(1), offset, data);
+    return data.isEmpty()
+        ? Reply.of(old.length())
+        : write(context, args.get(1), offset, data, KeyEvent.SETRANGE);
   }
 
   static Reply append(Context context, Args args) {
@@ -71,16 +74,16 @@ public final class Substrings {
     Bytes data = args.get(2);
     StringValue old = context.db().find(key, StringValue.class);
     if (old != null) {
-      return write(context, key, old.length(), data);
+      return write(context, key, old.length(), data, KeyEvent.APPEND);
     }
-    context.db().update(key, StringValue.of(data));
+    context.db().update(key, StringValue.of(data), KeyEvent.APPEND);
     return Reply.of(data.length());
   }
 
-  private static Reply write(Context context, Bytes key, long offset, Bytes data) {
+  private static Reply write(Context context, Bytes key, long offset, Bytes data, KeyEvent event) {
     requireAllowedLength(context, offset, data.length());
     StringValue written = editUpTo(context, key, offset + data.length()).write((int) offset, data);
-    context.db().update(key, written);
+    context.db().update(key, written, event);
     return Reply.of(written.length());
   }
 }

@@ -6,6 +6,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Parse;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.Doubles;
 import io.redoubt.server.value.Encodings;
 import io.redoubt.server.value.zset.SortedSetValue;
@@ -55,16 +56,19 @@ final class Addition {
               .orElseThrow(() -> new CommandException("ERR value is not a valid float"));
     }
     Encodings encodings = context.encodings();
+    SortedSetValue stored = SortedSets.edit(context, args.get(1));
     Addition addition =
-        new Addition(
-            options,
-            encodings,
-            SortedSets.edit(context, args.get(1)).expecting(scores.length, encodings));
+        new Addition(options, encodings, stored.expecting(scores.length, encodings));
     OptionalDouble last = OptionalDouble.empty();
     for (int i = 0; i < scores.length; i++) {
       last = addition.offer(args.get(first + 2 * i + 1), scores[i]);
     }
-    context.db().update(args.get(1), addition.set);
+    if (addition.added + addition.changed > 0) {
+      KeyEvent event = options.contains(Option.INCR) ? KeyEvent.ZINCR : KeyEvent.ZADD;
+      context.db().update(args.get(1), addition.set, event);
+    } else if (stored.size() > 0 && !addition.set.equals(stored)) {
+      context.db().reencode(args.get(1), addition.set);
+    }
     if (options.contains(Option.INCR)) {
       return Listing.scoreOrNil(last);
     }

@@ -7,6 +7,7 @@ import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.zset.Combination.Option;
 import io.redoubt.server.command.zset.Combination.Term;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.zset.Scored;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,9 +21,15 @@ final class Algebra {
   private static final int ENTRY_BYTES = 128;
 
   enum Operation {
-    UNION,
-    INTERSECTION,
-    DIFFERENCE
+    UNION(KeyEvent.ZUNIONSTORE),
+    INTERSECTION(KeyEvent.ZINTERSTORE),
+    DIFFERENCE(KeyEvent.ZDIFFSTORE);
+
+    private final KeyEvent whenStored;
+
+    Operation(KeyEvent whenStored) {
+      this.whenStored = whenStored;
+    }
   }
 
   private final Context context;
@@ -58,6 +65,7 @@ final class Algebra {
       return SortedSets.store(
           context,
           args.get(1),
+          operation.whenStored,
           entries.size(),
           visitor -> entries.forEach(entry -> visitor.accept(entry.member(), entry.score())));
     };

@@ -8,6 +8,7 @@ import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.MultiPop;
 import io.redoubt.server.command.Parse;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.zset.SortedSetValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,8 @@ final class Pops {
     Listing popped = new Listing(context, true);
     set.visit(from, from + count, end == End.MAX, popped);
     if (count > 0) {
-      context.db().update(key, set.removeRange(from, from + count));
+      KeyEvent event = end == End.MIN ? KeyEvent.ZPOPMIN : KeyEvent.ZPOPMAX;
+      context.db().update(key, set.removeRange(from, from + count), event);
     }
     return popped.items();
   }

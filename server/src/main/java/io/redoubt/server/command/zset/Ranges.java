@@ -6,6 +6,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.Span;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.zset.SortedSetValue;
 
 /** The commands that read, count, store or remove a {@link Range}. */
@@ -29,6 +30,7 @@ final class Ranges {
     return SortedSets.store(
         context,
         args.get(1),
+        KeyEvent.ZRANGESTORE,
         (int) span.length(),
         visitor -> set.visit((int) span.from(), (int) span.to(), false, visitor));
   }
@@ -41,12 +43,20 @@ final class Ranges {
   }
 
   static Handler.OnData remove(Range.By by) {
+    KeyEvent event =
+        switch (by) {
+          case RANK -> KeyEvent.ZREMRANGEBYRANK;
+          case SCORE -> KeyEvent.ZREMRANGEBYSCORE;
+          case LEX -> KeyEvent.ZREMRANGEBYLEX;
+        };
     return (context, args) -> {
       Range range = Range.parse(by, args.get(2), args.get(3), false);
       SortedSetValue set = SortedSets.edit(context, args.get(1));
       Span span = range.in(set);
       if (span.length() > 0) {
-        context.db().update(args.get(1), set.removeRange((int) span.from(), (int) span.to()));
+        context
+            .db()
+            .update(args.get(1), set.removeRange((int) span.from(), (int) span.to()), event);
       }
       return Reply.of(span.length());
     };

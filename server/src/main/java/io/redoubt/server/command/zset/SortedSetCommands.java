@@ -24,6 +24,7 @@ import io.redoubt.server.command.Family;
 import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.RandomPicks;
 import io.redoubt.server.command.ScanOptions;
+import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.zset.Bound;
 import io.redoubt.server.value.zset.SortedSetValue;
 import java.util.ArrayList;
@@ -84,7 +85,7 @@ public final class SortedSetCommands {
       set = set.remove(args.get(at));
     }
     if (set.size() < before) {
-      context.db().update(args.get(1), set);
+      context.db().update(args.get(1), set, KeyEvent.ZREM);
     }
     return Reply.of((long) before - set.size());
   }
