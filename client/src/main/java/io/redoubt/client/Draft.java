@@ -1,5 +1,7 @@
 package io.redoubt.client;
 
+import io.redoubt.proto.wire.Block;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +27,8 @@ final class Draft<K, V> {
   private Bytes[] parts = new Bytes[4];
   private int size;
   private int slot = Command.ANY_NODE;
-  private boolean spansGroups;
+  private @Nullable Bytes firstKey;
+private boolean spansGroups;
   private @Nullable Bytes script;
 
   Draft(Sender<K, V> sender, String name, boolean writes) {
@@ -38,7 +41,7 @@ final class Draft<K, V> {
   Draft<K, V> key(K key) {
     Bytes bytes = Bytes.wrap(sender.keys.encode(requireNonNull(key, "a key is null")));
     if (slot == Command.ANY_NODE) {
-      slot = Slots.of(bytes);
+      slot = Slots.of(bytes); firstKey = bytes;
     } else {
       spansGroups |= !sender.dispatcher.inOneGroup(slot, Slots.of(bytes));
     }
@@ -102,7 +105,10 @@ final class Draft<K, V> {
     return word(named.digest());
   }
 
-  Draft<K, V> word(String word) {
+  /** All of the block's command but its name. */
+Draft<K, V> block(Block block) { block.toArgs().from(1).forEach(this::add); slot = block.route() == null ? slot : Slots.of(block.route()); return this; }
+
+Draft<K, V> word(String word) {
     return add(Bytes.utf8(word));
   }
 
@@ -140,10 +146,10 @@ final class Draft<K, V> {
   <R extends @Nullable Object> CompletableFuture<R> send(Function<Reply, R> decoder) {
     Args args = Args.of(Arrays.copyOf(parts, size));
     Fence fence = sender.fence;
-    if (script != null && (fence != null || target() == Command.ANY_NODE)) {
+    if (script != null && (fence != null || sender.transaction != null || target() == Command.ANY_NODE)) {
       // On these paths no group can ask.
-      args = Scripts.withSource(args, script);
-    }
+      args = Scripts.withSource(args, 0, script); }
+if (sender.transaction != null) { return sender.transaction.add(args, firstKey, decoder); }
     Command<R> command =
         fence == null
             ? new Command<>(

@@ -18,7 +18,11 @@ final class Sender<K, V> {
   final boolean fromReplicas;
   final boolean blocking;
 
-  final Function<Reply, K> key;
+  
+/** If there is one, commands are added to it rather than sent. */
+@Nullable Transaction<K, V> transaction;
+
+final Function<Reply, K> key;
   final Function<Reply, V> value;
   final Function<Reply, Optional<V>> optionalValue;
   final Function<Reply, List<V>> valueList;
@@ -45,7 +49,11 @@ final class Sender<K, V> {
         Decoders.pairs((member, score) -> new Scored<>(value.apply(member), Decoders.real(score)));
   }
 
-  /** Starts a command that can never change anything, and so skips the log. */
+  Sender<K, V> with(@Nullable Fence otherFence, boolean blocks) { return new Sender<>(dispatcher, otherFence, keys, values, false, blocks); }
+
+Sender<K, V> queueingIn(Transaction<K, V> target) { Sender<K, V> queueing = with(null, false); queueing.transaction = target; return queueing; }
+
+/** Starts a command that can never change anything, and so skips the log. */
   Draft<K, V> read(String name) {
     return new Draft<>(this, name, false);
   }

@@ -1,5 +1,7 @@
 package io.redoubt.it.cluster;
 
+import io.redoubt.it.harness.Resp;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redoubt.it.harness.Cluster;
@@ -40,7 +42,10 @@ class WaitersIT {
     return client;
   }
 
-  private static void awaitWaiters(ClusterNode node, String lock, int count) {
+  /** A transaction that waits for its EXEC. */
+private static RespClient begin(ClusterNode node, String key) { RespClient client = node.connect(); client.call("WATCH", key); client.call("MULTI"); client.call("INCR", key); return client; }
+
+private static void awaitWaiters(ClusterNode node, String lock, int count) {
     Poll.until(
         count + " waiters", () -> node.call("LOCK.INFO", lock).asList().get(9).asLong() == count);
   }
@@ -90,8 +95,11 @@ class WaitersIT {
     long token = acquire("order");
     try (RespClient doomed = queue(leader, "order", "doomed", 1);
         RespClient first = queue(others.get(0), "order", "first", 2);
-        RespClient second = queue(others.get(1), "order", "second", 3)) {
-      leader.kill();
+        RespClient second = queue(others.get(1), "order", "second", 3);
+RespClient intact = begin(others.get(0), "intact"); RespClient spoiled = begin(others.get(1), "spoiled")) {
+others.get(0).call("SET", "spoiled", "7"); leader.kill();
+assertThat(intact.call("EXEC").asList()).containsExactly(Resp.integer(1));
+assertThat(spoiled.call("EXEC").isNil()).isTrue();
       assertThat(doomed.isClosedByServer()).isTrue();
       release(others.get(1), "order", token);
       assertThat(first.read().asLong()).isEqualTo(token + 1);

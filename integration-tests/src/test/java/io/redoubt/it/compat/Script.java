@@ -39,7 +39,7 @@ record Script(String name, List<String> lines) {
   /** The data commands that Redis has too, but for scripts: here EVAL is flagged as a write. */
   static List<Command> redisCommands() {
     return DataCommands.TABLE.rows().stream()
-        .filter(row -> !Set.of("lock", "scripting").contains(row.family()))
+        .filter(row -> !Set.of("lock", "scripting", "tx").contains(row.family()))
         .toList();
   }
 

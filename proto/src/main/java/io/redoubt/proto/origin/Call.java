@@ -99,19 +99,22 @@ public abstract class Call {
    * Makes the call one that stores its script in the group, and then runs {@code resend}. If nobody
    * has the script, {@code giveUp} takes the reply instead.
    */
-  final void bringScript(Runnable resend, Consumer<Reply> giveUp) {
+  final void bringScript(int place, Runnable resend, Consumer<Reply> giveUp) {
     bringsScript = true;
-    if (!Scripts.lacksSource(args)) {
+    if (!Scripts.lacksSource(args, place)) {
       resend.run();
       return;
     }
     var unused =
-        findScript(Scripts.askForSource(args))
+        findScript(Scripts.askForSource(args, place))
             .thenAccept(
                 found -> {
                   if (found instanceof Reply.Bulk source) {
-                    args = Scripts.withSource(args, source.bytes());
+                    args = Scripts.withSource(args, place, source.bytes());
                     packedSize = Invocation.HEADER_BYTES + args.packedSize();
+                    resend.run();
+                  } else if (place > 0 && found.equals(Scripts.UNKNOWN)) {
+                    args = Scripts.withUnknownScript(args, place);
                     resend.run();
                   } else {
                     giveUp.accept(found);

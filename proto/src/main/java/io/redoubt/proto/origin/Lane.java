@@ -93,10 +93,12 @@ public final class Lane {
             && failure.code() == Reply.Code.TRYAGAIN
             && !closed
             && !call.isExpired(System.nanoTime());
-    if (again && reply.equals(Scripts.MISSING)) {
+    int missingScript = again ? Scripts.placeOfMissing(reply) : -1;
+    if (missingScript >= 0) {
       // The call stays in flight while its source is found, so the later ones stay behind it.
       rewinding = true;
-      call.bringScript(() -> settle(call, reply, true), last -> settle(call, last, false));
+      call.bringScript(
+          missingScript, () -> settle(call, reply, true), last -> settle(call, last, false));
     } else {
       settle(call, reply, again);
     }

@@ -6,18 +6,33 @@ import java.util.HexFormat;
 
 /** What origins and groups agree on about scripts. */
 public final class Scripts {
-  /**
-   * A group hands a command back with this if it does not have the script. The command must come
-   * again through the log, with its source.
-   */
-  public static final Reply MISSING =
-      new Reply.Failure(Reply.Code.TRYAGAIN, "The group does not have the script");
+  private static final String MISSING_AT = "The group does not have the script of part ";
+
+  /** As {@link #missingAt}, for the command itself. */
+  public static final Reply MISSING = missingAt(0);
 
   /** No group has the script. */
   public static final Reply UNKNOWN =
       new Reply.Refusal("NOSCRIPT No matching script. Please use EVAL.");
 
   private Scripts() {}
+
+  /**
+   * A group hands a command back with this if it does not have a script. The command must come
+   * again through the log, with the source.
+   *
+   * @param place where the script's command starts, which is not 0 if it is inside another
+   */
+  public static Reply missingAt(int place) {
+    return new Reply.Failure(Reply.Code.TRYAGAIN, MISSING_AT + place);
+  }
+
+  /** The place that {@link #missingAt} names, or -1 for any other reply. */
+  public static int placeOfMissing(Reply reply) {
+    return reply instanceof Reply.Failure failure && failure.detail().startsWith(MISSING_AT)
+        ? Integer.parseInt(failure.detail().substring(MISSING_AT.length()))
+        : -1;
+  }
 
   /** A script's name: its SHA-1, in lower-case hexadecimal. */
   public static String digest(Bytes source) {
@@ -30,19 +45,26 @@ public final class Scripts {
     }
   }
 
-  /** Whether a command is EVALSHA or EVALSHA_RO. */
-  public static boolean lacksSource(Args command) {
-    return command.get(0).is("evalsha") || command.get(0).is("evalsha_ro");
+  /** Whether the command that starts at {@code place} is EVALSHA or EVALSHA_RO. */
+  public static boolean lacksSource(Args command, int place) {
+    return command.get(place).is("evalsha") || command.get(place).is("evalsha_ro");
   }
 
-  /** The command that asks all groups for the source that {@code command} lacks. */
-  public static Args askForSource(Args command) {
-    return Args.of(Bytes.utf8("script"), Bytes.utf8("show"), command.get(1));
+  /** The command that asks all groups for the source that is lacking. */
+  public static Args askForSource(Args command, int place) {
+    return Args.of(Bytes.utf8("script"), Bytes.utf8("show"), command.get(place + 1));
   }
 
-  /** EVALSHA as EVAL, or EVALSHA_RO as EVAL_RO. */
-  public static Args withSource(Args command, Bytes source) {
-    String name = command.get(0).is("evalsha") ? "eval" : "eval_ro";
-    return command.with(0, Bytes.utf8(name)).with(1, source);
+  /** With EVALSHA as EVAL, or EVALSHA_RO as EVAL_RO. */
+  public static Args withSource(Args command, int place, Bytes source) {
+    String name = command.get(place).is("evalsha") ? "eval" : "eval_ro";
+    return command.with(place, Bytes.utf8(name)).with(place + 1, source);
+  }
+
+  /**
+   * With a digest that no group asks about, so that only the inner command gets {@link #UNKNOWN}.
+   */
+  public static Args withUnknownScript(Args command, int place) {
+    return command.with(place + 1, Bytes.EMPTY);
   }
 }

@@ -30,6 +30,17 @@ public final class CommandException extends RuntimeException {
             + "' are in different groups; give them a common hash tag, as in {user}:a and {user}:b");
   }
 
+  public static CommandException concernsEveryGroup(String command, String caller) {
+    return new CommandException(
+        "ERR '" + command + "' concerns every group, so " + caller + " cannot run it");
+  }
+
+  public static CommandException discardsTransaction(CommandException reason) {
+    return new CommandException(
+        "EXECABORT Transaction discarded because of: "
+            + requireNonNull(reason.getMessage()).replaceFirst("^ERR ", ""));
+  }
+
   public static CommandException outOfMemory() {
     return new CommandException("OOM command not allowed when used memory > 'maxmemory'.");
   }

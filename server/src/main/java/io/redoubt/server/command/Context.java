@@ -32,6 +32,9 @@ public final class Context {
   /** Locks and waiters may take this part of the memory even if keys have filled the store. */
   private static final int SHARE_BESIDE_KEYS = 32;
 
+  /** As for a script's command, in a fenced write, in a transaction that is itself fenced. */
+  private static final int MAX_DEPTH = 4;
+
   private static final long NO_SESSION = 0;
 
   private final GroupState state;
@@ -50,7 +53,7 @@ public final class Context {
   private @Nullable Args args;
   private long session = NO_SESSION;
   private @Nullable Waiter woken;
-  private boolean inner;
+  private int depth;
 
   /** The command is handed back, and comes again once the leader has made room. */
   private static final class NeedsEviction extends RuntimeException {
@@ -92,18 +95,26 @@ public final class Context {
    * waits. A {@link Reply.Failure} means that it did nothing, and needs keys to be evicted.
    */
   public Reply runInner(Command command, int innerDatabase, Args innerArgs) {
+    if (depth == MAX_DEPTH) {
+      return new Reply.Refusal("ERR commands are nested too deeply");
+    }
+    return command.gather() == null
+        ? descend(command, innerDatabase, innerArgs)
+        : Gathers.alone(command.gather(), innerArgs, part -> descend(command, innerDatabase, part));
+  }
+
+  private Reply descend(Command command, int innerDatabase, Args innerArgs) {
     int outerDatabase = database;
     KeyRange outerKeys = keys;
     Args outerArgs = args;
-    boolean outerIsInner = inner;
-    inner = true;
+    depth++;
     try {
       return dispatch(command, innerDatabase, innerArgs);
     } finally {
       database = outerDatabase;
       keys = outerKeys;
       args = outerArgs;
-      inner = outerIsInner;
+      depth--;
     }
   }
 
@@ -114,7 +125,7 @@ public final class Context {
     int first = keys.firstIn(args);
     for (int i = first; i != 0; i = keys.after(i, args)) {
       if (!owns(args.get(i))) {
-        return i == first && !inner
+        return i == first && !isInner()
             ? NOT_OWNED
             : CommandException.crossesGroups(command.name()).reply();
       }
@@ -138,7 +149,7 @@ public final class Context {
    * The handler runs again when one of the topics changes. Inside another command it times out.
    */
   public Reply await(List<Topic> topics, long millis, Reply onTimeout) {
-    if (inner) {
+    if (isInner()) {
       return onTimeout;
     }
     if (woken != null) {
@@ -180,7 +191,7 @@ public final class Context {
 
   /** Whether the running command is inside another. */
   public boolean isInner() {
-    return inner;
+    return depth > 0;
   }
 
   public int databaseNumber() {
@@ -275,7 +286,9 @@ public final class Context {
 
   /** Whether the group is over its limit, and its leader can evict keys. */
   public boolean needsEviction() {
-    return keyspace.footprint() > limits.memoryBytes() && keyspace.hasVictimFor(limits.policy());
+    return overdraftBytes == 0
+        && keyspace.footprint() > limits.memoryBytes()
+        && keyspace.hasVictimFor(limits.policy());
   }
 
   /** Gives back the working space taken so far, and returns how much that was. */

@@ -1,6 +1,7 @@
 package io.redoubt.server.command;
 
 import io.redoubt.server.command.bitmap.BitmapCommands;
+import io.redoubt.server.command.block.BlockCommands;
 import io.redoubt.server.command.hash.HashCommands;
 import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.command.key.KeyCommands;
@@ -31,6 +32,7 @@ public final class DataCommands {
                   ObjectCommands.ROWS,
                   DatabaseCommands.ROWS,
                   ScriptCommands.ROWS,
+                  BlockCommands.ROWS,
                   LockCommands.ROWS)
               .flatMap(List::stream)
               .toList());

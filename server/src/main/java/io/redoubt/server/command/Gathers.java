@@ -29,6 +29,27 @@ public final class Gathers {
     return askAll(groups, args).thenApply(Gathers::outcome);
   }
 
+  /** Runs a gather on the calling thread, where one group has all the keys. */
+  static Reply alone(Gather gather, Args args, Function<Args, Reply> onlyGroup) {
+    Gather.Groups groups =
+        new Gather.Groups() {
+          @Override
+          public int count() {
+            return 1;
+          }
+
+          @Override
+          public CompletableFuture<Reply> run(int group, Args part) {
+            return CompletableFuture.completedFuture(onlyGroup.apply(part));
+          }
+        };
+    try {
+      return gather.run(groups, args).join();
+    } catch (CommandException refusal) {
+      return refusal.reply();
+    }
+  }
+
   public static boolean isError(Reply reply) {
     return reply instanceof Reply.Refusal || reply instanceof Reply.Failure;
   }

@@ -34,6 +34,11 @@ public record Limits(
     return memoryBytes - memoryBytes / 50;
   }
 
+  /** How far a script or a transaction that has begun to write may go over the limit. */
+  public long overdraftBytes() {
+    return Math.max(4 << 20, memoryBytes / 8);
+  }
+
   public Limits withTransitBytes(long bytes) {
     return new Limits(version, memoryBytes, bytes, maxStringBytes, policy, encodings);
   }

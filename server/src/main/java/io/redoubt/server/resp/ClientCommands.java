@@ -207,12 +207,12 @@ final class ClientCommands {
   private static String line(Session session) {
     long now = System.nanoTime();
     String flags =
-        (session.readOnly ? "r" : "") + (session.noEvict ? "e" : "") + (session.noTouch ? "T" : "");
+        (session.transaction.queued >= 0 ? "x" : "") + (session.readOnly ? "r" : "") + (session.noEvict ? "e" : "") + (session.noTouch ? "T" : "");
     return String.format(
         Locale.ROOT,
         """
         id=%d addr=%s laddr=%s fd=0 name=%s age=%d idle=%d flags=%s db=%d sub=0 psub=0 ssub=0 \
-        multi=-1 qbuf=%d qbuf-free=0 argv-mem=0 multi-mem=0 rbs=0 rbp=0 obl=0 oll=0 omem=%d \
+        multi=%d qbuf=%d qbuf-free=0 argv-mem=0 multi-mem=0 rbs=0 rbp=0 obl=0 oll=0 omem=%d \
         tot-mem=%d events=r cmd=%s user=default redir=-1 resp=%d lib-name=%s lib-ver=%s
         """,
         session.id,
@@ -222,8 +222,7 @@ final class ClientCommands {
         TimeUnit.NANOSECONDS.toSeconds(now - session.openedNanos),
         TimeUnit.NANOSECONDS.toSeconds(now - session.activeNanos),
         flags.isEmpty() ? "N" : flags,
-        session.database,
-        session.inputBytes,
+        session.database, session.transaction.queued, session.inputBytes,
         session.outputBytes,
         session.inputBytes + session.outputBytes,
         session.lastCommand,

@@ -71,8 +71,8 @@ record CommandEntry(Command row, List<CommandEntry> subcommands) {
         new Fields()
             .add(
                 "summary",
-                row.family().equals("lock")
-                    ? "See Redoubt's locking guide"
+                List.of("lock", "tx").contains(row.family())
+                    ? "See Redoubt's manual"
                     : "See https://redis.io/commands/" + row.name().replace('|', '-'))
             .add("group", row.family())
             .add("arguments", arguments());

@@ -36,6 +36,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final AtomicBoolean wakeScheduled = new AtomicBoolean();
   private final Runnable wakeTask = this::awake;
   private boolean inputEnded;
+  private long transactionBytes;
 
   Connection(Backend backend, Channel channel, Session session) {
     this.backend = backend;
@@ -143,6 +144,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     while (!starved && mayStartCommand() && !backend.budget().isSettling()) {
       starved = !pipeline.startNext();
     }
+    chargeTransaction();
     if (inputEnded) {
       pipeline.stopWaiting();
     }
@@ -153,6 +155,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
       channel.config().setAutoRead(read);
     }
     return starved;
+  }
+
+  private void chargeTransaction() {
+    long growth = session.transaction.bytes() - transactionBytes;
+    transactionBytes += growth;
+    if (growth > 0) {
+      account.take(growth);
+    } else if (growth < 0) {
+      account.release(-growth);
+    }
   }
 
   private boolean mayStartCommand() {

@@ -9,6 +9,7 @@ import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.Handler;
+import io.redoubt.server.command.block.BlockCommands;
 import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.shard.Store;
 import java.util.ArrayDeque;
@@ -185,10 +186,32 @@ final class Pipeline {
       session.kill();
       return;
     }
-    Command command = backend.table().lookup(args);
-    if (!session.authenticated && !command.is(Flag.NO_AUTH)) {
-      throw new CommandException("NOAUTH Authentication required.");
+    Transaction transaction = session.transaction;
+    Command command;
+    try {
+      command = backend.table().lookup(args);
+      if (!session.authenticated && !command.is(Flag.NO_AUTH)) {
+        throw new CommandException("NOAUTH Authentication required.");
+      }
+      if (transaction.queues(command)) {
+        backend.reach().check(command, args, false);
+        answer(transaction.queue(command, args));
+        return;
+      }
+    } catch (CommandException refusal) {
+      throw transaction.refused(args, refusal);
     }
+    if (transaction.isOpen()
+        && command.name().equals(TransactionCommands.EXEC)
+        && transaction.isAllForGroup()) {
+      // As one command of the lane, so that pipelined transactions overlap.
+      run(BlockCommands.EXEC, transaction.take().block().toArgs());
+    } else {
+      run(command, args);
+    }
+  }
+
+  private void run(Command command, Args args) {
     Handler handler = command.handler();
     boolean hasKeys = handler instanceof Handler.OnData && command.gather() == null;
     boolean fromReplica = session.readOnly && command.is(Flag.READONLY);
@@ -211,6 +234,8 @@ final class Pipeline {
     } else if (handler instanceof OnConnection onConnection) {
       session.lastCommand = command.name();
       answer(onConnection.run(session, args));
+    } else if (handler instanceof OnConnectionLater later) {
+      await(command, args, later.run(session, args));
     } else if (handler instanceof Handler.OnNode onNode) {
       await(command, args, onNode.run(args));
     } else if (DatabaseCommands.listsKeys(command)) {

@@ -116,6 +116,7 @@ public final class RespServer implements AutoCloseable {
       Store store, Admin admin, List<Command> nodeCommands, @Nullable Topology topology) {
     List<Command> rows = new ArrayList<>(DataCommands.TABLE.rows());
     rows.addAll(nodeCommands);
+    rows.addAll(new TransactionCommands(store).rows());
     rows.addAll(new ConnectionCommands(options.password(), topology != null).rows());
     rows.addAll(new ClientCommands(clients).rows());
     CommandTable table = new CommandCatalog(rows).table();

@@ -8,6 +8,7 @@ import io.netty.util.NetUtil;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.command.CommandException;
 import java.net.InetSocketAddress;
+import java.util.concurrent.Executor;
 
 /**
  * What a connection's commands have made of it. Its own event loop changes it; the volatile fields
@@ -28,6 +29,7 @@ final class Session {
   final String address;
   final String localAddress;
   final long openedNanos = System.nanoTime();
+  final Transaction transaction = new Transaction();
   private final Channel channel;
 
   boolean authenticated;
@@ -77,6 +79,10 @@ final class Session {
       replies = Replies.ON;
     }
     return now == Replies.ON;
+  }
+
+  Executor loop() {
+    return channel.eventLoop();
   }
 
   /** No further command starts. The connection closes when it has sent the replies it owes. */

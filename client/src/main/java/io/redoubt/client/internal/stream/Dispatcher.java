@@ -1,5 +1,7 @@
 package io.redoubt.client.internal.stream;
 
+import io.redoubt.proto.wire.Scripts;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -83,7 +85,9 @@ public final class Dispatcher {
     timeoutNanos = settings.timeout().toNanos();
   }
 
-  public boolean inOneGroup(int slot, int otherSlot) {
+  public int database() { return database; }
+
+public boolean inOneGroup(int slot, int otherSlot) {
     return groups.originOf(slot).equals(groups.originOf(otherSlot));
   }
 
@@ -230,7 +234,7 @@ public final class Dispatcher {
 
     @Override
     protected CompletableFuture<Reply> findScript(Args request) {
-      return CompletableFuture.completedFuture(Reply.bulk(requireNonNull(script)));
+      return CompletableFuture.completedFuture(script == null ? Scripts.UNKNOWN : Reply.bulk(script));
     }
 
     @Override

@@ -9,6 +9,7 @@ import static io.redoubt.server.command.KeyRange.FIRST;
 
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.proto.wire.Scripts;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
@@ -17,6 +18,7 @@ import io.redoubt.server.command.Family;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.Parse;
+import io.redoubt.server.command.script.ScriptCommands;
 import io.redoubt.server.lock.Hold;
 import io.redoubt.server.lock.LockTable;
 import io.redoubt.server.lock.Share;
@@ -142,6 +144,9 @@ public final class LockCommands {
     }
     if (named(context, args) == null) {
       throw new CommandException("LOCKLOST the lock is not held with this token");
+    }
+    if (!context.isInner() && ScriptCommands.lacksScript(context, fenced)) {
+      return Scripts.missingAt(3);
     }
     return context.runInner(command, context.databaseNumber(), fenced);
   }

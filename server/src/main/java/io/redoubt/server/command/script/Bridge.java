@@ -9,14 +9,12 @@ import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Flag;
-import io.redoubt.server.command.Gather;
 import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.script.lua.runtime.Budget;
 import io.redoubt.server.script.lua.runtime.Vm;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * group may go over its limit by a bounded overdraft, rather than leave the script half done.
  */
 final class Bridge implements Vm.Host {
-  private static final int OVERDRAFT_SHARE = 8;
-  private static final long LEAST_OVERDRAFT_BYTES = 4 << 20;
-
   /** Their answers differ from replica to replica. */
   private static final Set<String> LOCAL_TO_REPLICA = Set.of("object|idletime", "object|freq");
 
@@ -125,34 +120,15 @@ final class Bridge implements Vm.Host {
 
   private Reply run(Command command, Args args, Budget budget) {
     budget.spend(CommandCosts.steps(command, args, context.keyspace().database(database)));
-    Gather gather = command.gather();
-    Reply reply =
-        gather == null
-            ? context.runInner(command, database, args)
-            : gather.run(onlyGroup(command), args).join();
+    Reply reply = context.runInner(command, database, args);
     budget.scan(context.releaseScratch());
     return reply;
-  }
-
-  private Gather.Groups onlyGroup(Command command) {
-    return new Gather.Groups() {
-      @Override
-      public int count() {
-        return 1;
-      }
-
-      @Override
-      public CompletableFuture<Reply> run(int group, Args part) {
-        return CompletableFuture.completedFuture(context.runInner(command, database, part));
-      }
-    };
   }
 
   /** With several groups, what works must not depend on which slots happen to share one. */
   private void checkReach(Command command, Args args) {
     if (command.gather() != null && !context.ownsAllSlots()) {
-      throw new CommandException(
-          "ERR '" + command.name() + "' concerns every group, so a script cannot run it");
+      throw CommandException.concernsEveryGroup(command.name(), "a script");
     }
     KeyRange range = command.keys();
     for (int i = range.firstIn(args); i != 0; i = range.after(i, args)) {
@@ -182,7 +158,6 @@ final class Bridge implements Vm.Host {
   }
 
   private void allowOverdraft() {
-    context.allowOverdraft(
-        Math.max(LEAST_OVERDRAFT_BYTES, context.limits().memoryBytes() / OVERDRAFT_SHARE));
+    context.allowOverdraft(context.limits().overdraftBytes());
   }
 }

@@ -1,5 +1,7 @@
 package io.redoubt.server.command.script;
 
+import io.redoubt.server.shard.Store;
+
 import static io.redoubt.server.command.Family.atLeast;
 import static io.redoubt.server.command.Family.exactly;
 import static io.redoubt.server.command.Flag.ALLOW_BUSY;
@@ -77,6 +79,13 @@ public final class ScriptCommands {
           constant("help", HELP, LOADING));
 
   private ScriptCommands() {}
+
+  /** Whether a well-formed command is an EVALSHA whose script this group would have to ask for. */
+  public static boolean lacksScript(Context context, Args args) {
+    return Scripts.lacksSource(args, 0)
+        && args.get(1).length() == DIGEST_LENGTH
+        && find(context, digest(args.get(1))) == null;
+  }
 
   private static Command subcommand(
       String name, int arity, Gather gather, Handler.OnData handler, Flag flag) {
