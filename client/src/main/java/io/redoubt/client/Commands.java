@@ -52,9 +52,11 @@ public sealed class Commands<K, V>
   }
 
   /** Starts a transaction. On a fenced view, all of it is fenced. */
-public final Transaction<K, V> transaction() { return new Transaction<>(async.sender); }
+  public final Transaction<K, V> transaction() {
+    return new Transaction<>(async.sender);
+  }
 
-/** The same commands, with keys and values as byte arrays. */
+  /** The same commands, with keys and values as byte arrays. */
   public final Commands<byte[], byte[]> bytes() {
     return with(Codec.BYTES, Codec.BYTES);
   }

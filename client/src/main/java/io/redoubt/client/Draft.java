@@ -1,7 +1,5 @@
 package io.redoubt.client;
 
-import io.redoubt.proto.wire.Block;
-
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +7,7 @@ import io.redoubt.client.error.CommandRefusedException;
 import io.redoubt.client.internal.stream.Command;
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Block;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.proto.wire.Scripts;
@@ -28,7 +27,7 @@ final class Draft<K, V> {
   private int size;
   private int slot = Command.ANY_NODE;
   private @Nullable Bytes firstKey;
-private boolean spansGroups;
+  private boolean spansGroups;
   private @Nullable Bytes script;
 
   Draft(Sender<K, V> sender, String name, boolean writes) {
@@ -41,7 +40,8 @@ private boolean spansGroups;
   Draft<K, V> key(K key) {
     Bytes bytes = Bytes.wrap(sender.keys.encode(requireNonNull(key, "a key is null")));
     if (slot == Command.ANY_NODE) {
-      slot = Slots.of(bytes); firstKey = bytes;
+      slot = Slots.of(bytes);
+      firstKey = bytes;
     } else {
       spansGroups |= !sender.dispatcher.inOneGroup(slot, Slots.of(bytes));
     }
@@ -106,9 +106,13 @@ private boolean spansGroups;
   }
 
   /** All of the block's command but its name. */
-Draft<K, V> block(Block block) { block.toArgs().from(1).forEach(this::add); slot = block.route() == null ? slot : Slots.of(block.route()); return this; }
+  Draft<K, V> block(Block block) {
+    block.toArgs().from(1).forEach(this::add);
+    slot = block.route() == null ? slot : Slots.of(block.route());
+    return this;
+  }
 
-Draft<K, V> word(String word) {
+  Draft<K, V> word(String word) {
     return add(Bytes.utf8(word));
   }
 
@@ -146,10 +150,14 @@ Draft<K, V> word(String word) {
   <R extends @Nullable Object> CompletableFuture<R> send(Function<Reply, R> decoder) {
     Args args = Args.of(Arrays.copyOf(parts, size));
     Fence fence = sender.fence;
-    if (script != null && (fence != null || sender.transaction != null || target() == Command.ANY_NODE)) {
+    if (script != null
+        && (fence != null || sender.transaction != null || target() == Command.ANY_NODE)) {
       // On these paths no group can ask.
-      args = Scripts.withSource(args, 0, script); }
-if (sender.transaction != null) { return sender.transaction.add(args, firstKey, decoder); }
+      args = Scripts.withSource(args, 0, script);
+    }
+    if (sender.transaction != null) {
+      return sender.transaction.add(args, firstKey, decoder);
+    }
     Command<R> command =
         fence == null
             ? new Command<>(

@@ -18,11 +18,10 @@ final class Sender<K, V> {
   final boolean fromReplicas;
   final boolean blocking;
 
-  
-/** If there is one, commands are added to it rather than sent. */
-@Nullable Transaction<K, V> transaction;
+  /** If there is one, commands are added to it rather than sent. */
+  @Nullable Transaction<K, V> transaction;
 
-final Function<Reply, K> key;
+  final Function<Reply, K> key;
   final Function<Reply, V> value;
   final Function<Reply, Optional<V>> optionalValue;
   final Function<Reply, List<V>> valueList;
@@ -49,11 +48,17 @@ final Function<Reply, K> key;
         Decoders.pairs((member, score) -> new Scored<>(value.apply(member), Decoders.real(score)));
   }
 
-  Sender<K, V> with(@Nullable Fence otherFence, boolean blocks) { return new Sender<>(dispatcher, otherFence, keys, values, false, blocks); }
+  Sender<K, V> with(@Nullable Fence otherFence, boolean blocks) {
+    return new Sender<>(dispatcher, otherFence, keys, values, false, blocks);
+  }
 
-Sender<K, V> queueingIn(Transaction<K, V> target) { Sender<K, V> queueing = with(null, false); queueing.transaction = target; return queueing; }
+  Sender<K, V> queueingIn(Transaction<K, V> target) {
+    Sender<K, V> queueing = with(null, false);
+    queueing.transaction = target;
+    return queueing;
+  }
 
-/** Starts a command that can never change anything, and so skips the log. */
+  /** Starts a command that can never change anything, and so skips the log. */
   Draft<K, V> read(String name) {
     return new Draft<>(this, name, false);
   }

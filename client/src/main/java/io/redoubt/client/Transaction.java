@@ -1,5 +1,7 @@
 package io.redoubt.client;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import io.redoubt.client.error.CommandRefusedException;
 import io.redoubt.client.error.RedoubtException;
 import io.redoubt.proto.wire.Args;
@@ -12,9 +14,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-
-import static com.google.common.base.Preconditions.checkState;
-
 
 /**
  * Commands that take effect together, at one instant, and only if no watched key has changed. As in
@@ -41,7 +40,8 @@ public final class Transaction<K, V> {
   private @Nullable Bytes route;
   private boolean sent;
 
-  private record Queued<R extends @Nullable Object>(Function<Reply, R> decoder, CompletableFuture<R> result) {
+  private record Queued<R extends @Nullable Object>(
+      Function<Reply, R> decoder, CompletableFuture<R> result) {
     void settle(Reply reply) {
       try {
         if (reply instanceof Reply.Refusal refusal) {
@@ -104,7 +104,8 @@ public final class Transaction<K, V> {
   }
 
   /** {@code key} is the command's first, if it has any. */
-  <R extends @Nullable Object> CompletableFuture<R> add(Args args, @Nullable Bytes key, Function<Reply, R> decoder) {
+  <R extends @Nullable Object> CompletableFuture<R> add(
+      Args args, @Nullable Bytes key, Function<Reply, R> decoder) {
     checkState(!sent, "the transaction has been sent");
     route = route == null ? key : route;
     members.add(new Block.Member(sender.dispatcher.database(), args));
@@ -116,7 +117,11 @@ public final class Transaction<K, V> {
   private CompletableFuture<Reply> send(boolean blocking) {
     checkState(!sent, "the transaction has been sent");
     sent = true;
-    return sender.with(sender.fence, blocking).write("TX.EXEC").block(new Block(route, watches, members)).send(reply -> reply);
+    return sender
+        .with(sender.fence, blocking)
+        .write("TX.EXEC")
+        .block(new Block(route, watches, members))
+        .send(reply -> reply);
   }
 
   private boolean settle(Reply reply) {

@@ -1,8 +1,5 @@
 package io.redoubt.it.cluster;
 
-import io.redoubt.proto.wire.Bytes;
-import io.redoubt.proto.wire.Scripts;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -18,6 +15,8 @@ import io.redoubt.it.harness.Poll;
 import io.redoubt.it.harness.Resp;
 import io.redoubt.it.harness.RespClient;
 import io.redoubt.it.harness.ShowLogsOnFailure;
+import io.redoubt.proto.wire.Bytes;
+import io.redoubt.proto.wire.Scripts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,25 +47,34 @@ class ScriptsIT {
     return cluster.tagOf(group) + name;
   }
 
-  @Test void aTransactionOrAFencedWriteFindsAScriptThatAnotherGroupHas() {
-try (RespClient client = cluster.node(1).connect()) {
-String source = "return redis.call('incr', KEYS[1]) -- in a block";
-String digest = Scripts.digest(Bytes.utf8(source));
-client.call("EVAL", source, "1", cluster.tagOf(0) + "block");
-String key = cluster.tagOf(1) + "block";
-client.call("MULTI");
-client.call("EVALSHA", digest, "1", key);
-client.call("EVALSHA", "0".repeat(40), "1", key);
-client.call("ECHO", "here");
-client.call("INCR", key);
-assertThat(client.call("EXEC").asList()).containsExactly(Resp.integer(1), Resp.error("NOSCRIPT No matching script. Please use EVAL."), Resp.bulk("here"), Resp.integer(2));
+  @Test
+  void aTransactionOrAFencedWriteFindsAScriptThatAnotherGroupHas() {
+    try (RespClient client = cluster.node(1).connect()) {
+      String source = "return redis.call('incr', KEYS[1]) -- in a block";
+      String digest = Scripts.digest(Bytes.utf8(source));
+      client.call("EVAL", source, "1", cluster.tagOf(0) + "block");
+      String key = cluster.tagOf(1) + "block";
+      client.call("MULTI");
+      client.call("EVALSHA", digest, "1", key);
+      client.call("EVALSHA", "0".repeat(40), "1", key);
+      client.call("ECHO", "here");
+      client.call("INCR", key);
+      assertThat(client.call("EXEC").asList())
+          .containsExactly(
+              Resp.integer(1),
+              Resp.error("NOSCRIPT No matching script. Please use EVAL."),
+              Resp.bulk("here"),
+              Resp.integer(2));
 
-String lock = cluster.tagOf(2) + "block";
-String token = String.valueOf(client.call("LOCK.ACQUIRE", lock, "me", "60000").asLong());
-assertThat(client.call("LOCK.EXEC", lock, token, "EVALSHA", digest, "1", lock)).isEqualTo(Resp.integer(1));
-} }
+      String lock = cluster.tagOf(2) + "block";
+      String token = String.valueOf(client.call("LOCK.ACQUIRE", lock, "me", "60000").asLong());
+      assertThat(client.call("LOCK.EXEC", lock, token, "EVALSHA", digest, "1", lock))
+          .isEqualTo(Resp.integer(1));
+    }
+  }
 
-@Test void aScriptSentOnceRunsThroughAnyNodeInAnyGroupInPipelineOrder() {
+  @Test
+  void aScriptSentOnceRunsThroughAnyNodeInAnyGroupInPipelineOrder() {
     String source = "return redis.call('APPEND', KEYS[1], ARGV[1])";
     String digest = Script.of(source).digest();
     cluster.node(0).call("EVAL", source, "1", keyIn(0, "order"), "");

@@ -1,12 +1,11 @@
 package io.redoubt.it.cluster;
 
-import io.redoubt.it.harness.Resp;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
 import io.redoubt.it.harness.Poll;
+import io.redoubt.it.harness.Resp;
 import io.redoubt.it.harness.RespClient;
 import io.redoubt.it.harness.ShowLogsOnFailure;
 import java.util.List;
@@ -43,9 +42,15 @@ class WaitersIT {
   }
 
   /** A transaction that waits for its EXEC. */
-private static RespClient begin(ClusterNode node, String key) { RespClient client = node.connect(); client.call("WATCH", key); client.call("MULTI"); client.call("INCR", key); return client; }
+  private static RespClient begin(ClusterNode node, String key) {
+    RespClient client = node.connect();
+    client.call("WATCH", key);
+    client.call("MULTI");
+    client.call("INCR", key);
+    return client;
+  }
 
-private static void awaitWaiters(ClusterNode node, String lock, int count) {
+  private static void awaitWaiters(ClusterNode node, String lock, int count) {
     Poll.until(
         count + " waiters", () -> node.call("LOCK.INFO", lock).asList().get(9).asLong() == count);
   }
@@ -96,10 +101,12 @@ private static void awaitWaiters(ClusterNode node, String lock, int count) {
     try (RespClient doomed = queue(leader, "order", "doomed", 1);
         RespClient first = queue(others.get(0), "order", "first", 2);
         RespClient second = queue(others.get(1), "order", "second", 3);
-RespClient intact = begin(others.get(0), "intact"); RespClient spoiled = begin(others.get(1), "spoiled")) {
-others.get(0).call("SET", "spoiled", "7"); leader.kill();
-assertThat(intact.call("EXEC").asList()).containsExactly(Resp.integer(1));
-assertThat(spoiled.call("EXEC").isNil()).isTrue();
+        RespClient intact = begin(others.get(0), "intact");
+        RespClient spoiled = begin(others.get(1), "spoiled")) {
+      others.get(0).call("SET", "spoiled", "7");
+      leader.kill();
+      assertThat(intact.call("EXEC").asList()).containsExactly(Resp.integer(1));
+      assertThat(spoiled.call("EXEC").isNil()).isTrue();
       assertThat(doomed.isClosedByServer()).isTrue();
       release(others.get(1), "order", token);
       assertThat(first.read().asLong()).isEqualTo(token + 1);

@@ -1,14 +1,13 @@
 package io.redoubt.it.sdk;
 
-import io.redoubt.client.HeldLock;
-import io.redoubt.client.Transaction;
-import io.redoubt.client.error.LockLostException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.redoubt.client.HeldLock;
 import io.redoubt.client.Redoubt;
 import io.redoubt.client.Response;
+import io.redoubt.client.Transaction;
+import io.redoubt.client.error.LockLostException;
 import io.redoubt.client.error.NotAppliedException;
 import io.redoubt.client.error.OutcomeUnknownException;
 import io.redoubt.client.error.UnreachableException;
@@ -51,39 +50,45 @@ class SdkCallsIT {
     cluster.close();
   }
 
-  @Test void aTransactionRunsOnlyIfItsWatchedKeysAreUnchanged() {
-try (Redoubt store = at(node.grpcAddress()).password(PASSWORD).connect()) {
-Transaction<String, String> spoiled = store.transaction().watch("watched");
-CompletableFuture<Long> lost = spoiled.queue().incr("in a transaction");
-store.set("watched", "text");
-assertThat(spoiled.exec()).isFalse();
-assertThat(lost).isCancelled();
+  @Test
+  void aTransactionRunsOnlyIfItsWatchedKeysAreUnchanged() {
+    try (Redoubt store = at(node.grpcAddress()).password(PASSWORD).connect()) {
+      Transaction<String, String> spoiled = store.transaction().watch("watched");
+      CompletableFuture<Long> lost = spoiled.queue().incr("in a transaction");
+      store.set("watched", "text");
+      assertThat(spoiled.exec()).isFalse();
+      assertThat(lost).isCancelled();
 
-Transaction<String, String> fresh = store.transaction().watch("watched");
-CompletableFuture<Long> refused = fresh.queue().incr("watched");
-CompletableFuture<Long> count = fresh.queue().incr("in a transaction");
-assertThat(fresh.execAsync().join()).isTrue();
-assertThat(refused).isCompletedExceptionally();
-assertThat(count).isCompletedWithValue(1L);
-assertThatThrownBy(fresh::exec).isInstanceOf(IllegalStateException.class);
-} }
+      Transaction<String, String> fresh = store.transaction().watch("watched");
+      CompletableFuture<Long> refused = fresh.queue().incr("watched");
+      CompletableFuture<Long> count = fresh.queue().incr("in a transaction");
+      assertThat(fresh.execAsync().join()).isTrue();
+      assertThat(refused).isCompletedExceptionally();
+      assertThat(count).isCompletedWithValue(1L);
+      assertThatThrownBy(fresh::exec).isInstanceOf(IllegalStateException.class);
+    }
+  }
 
-@Test void aFencedTransactionNeedsItsLock() {
-try (Redoubt store = at(node.grpcAddress()).password(PASSWORD).connect(); HeldLock lock = store.lock("fence").acquire()) {
-Transaction<String, String> first = lock.fenced().transaction();
-CompletableFuture<Long> count = first.queue().incr("fenced count");
-assertThat(first.exec()).isTrue();
-assertThat(count).isCompletedWithValue(1L);
+  @Test
+  void aFencedTransactionNeedsItsLock() {
+    try (Redoubt store = at(node.grpcAddress()).password(PASSWORD).connect();
+        HeldLock lock = store.lock("fence").acquire()) {
+      Transaction<String, String> first = lock.fenced().transaction();
+      CompletableFuture<Long> count = first.queue().incr("fenced count");
+      assertThat(first.exec()).isTrue();
+      assertThat(count).isCompletedWithValue(1L);
 
-Transaction<String, String> late = lock.fenced().transaction();
-CompletableFuture<Long> refused = late.queue().incr("fenced count");
-store.locks().forceFree("fence");
-assertThatThrownBy(late::exec).isInstanceOf(LockLostException.class);
-assertThat(refused).isCompletedExceptionally();
-assertThat(store.get("fenced count")).contains("1");
-} }
+      Transaction<String, String> late = lock.fenced().transaction();
+      CompletableFuture<Long> refused = late.queue().incr("fenced count");
+      store.locks().forceFree("fence");
+      assertThatThrownBy(late::exec).isInstanceOf(LockLostException.class);
+      assertThat(refused).isCompletedExceptionally();
+      assertThat(store.get("fenced count")).contains("1");
+    }
+  }
 
-@Test void connectingNeedsThePassword() {
+  @Test
+  void connectingNeedsThePassword() {
     assertThatThrownBy(() -> Redoubt.connect(node.grpcAddress()))
         .isInstanceOf(WrongPasswordException.class)
         .hasMessageContaining("needs a password");

@@ -207,7 +207,10 @@ final class ClientCommands {
   private static String line(Session session) {
     long now = System.nanoTime();
     String flags =
-        (session.transaction.queued >= 0 ? "x" : "") + (session.readOnly ? "r" : "") + (session.noEvict ? "e" : "") + (session.noTouch ? "T" : "");
+        (session.transaction.queued >= 0 ? "x" : "")
+            + (session.readOnly ? "r" : "")
+            + (session.noEvict ? "e" : "")
+            + (session.noTouch ? "T" : "");
     return String.format(
         Locale.ROOT,
         """
@@ -222,7 +225,9 @@ final class ClientCommands {
         TimeUnit.NANOSECONDS.toSeconds(now - session.openedNanos),
         TimeUnit.NANOSECONDS.toSeconds(now - session.activeNanos),
         flags.isEmpty() ? "N" : flags,
-        session.database, session.transaction.queued, session.inputBytes,
+        session.database,
+        session.transaction.queued,
+        session.inputBytes,
         session.outputBytes,
         session.inputBytes + session.outputBytes,
         session.lastCommand,

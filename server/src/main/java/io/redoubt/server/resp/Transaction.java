@@ -1,10 +1,10 @@
 package io.redoubt.server.resp;
 
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Block;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
-import io.redoubt.proto.wire.Block;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Handler;

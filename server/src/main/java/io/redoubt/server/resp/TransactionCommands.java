@@ -9,9 +9,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.redoubt.proto.origin.Lane;
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Block;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
-import io.redoubt.proto.wire.Block;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Flag;

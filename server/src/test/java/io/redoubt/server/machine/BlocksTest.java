@@ -1,6 +1,9 @@
 package io.redoubt.server.machine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Block;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Scripts;
 import io.redoubt.server.command.TestGroups;
@@ -10,9 +13,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.redoubt.proto.wire.Block;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -22,15 +22,20 @@ class BlocksTest {
 
   /** Runs commands as a block, which depends on key {@code k} if a stamp is given. */
   private String exec(String stamp, String... commands) {
-    List<Block.Watch> watches = stamp == null ? List.of() : List.of(new Block.Watch(0, Bytes.utf8("k"), Long.parseLong(stamp)));
-    List<Block.Member> members = Arrays.stream(commands).map(line -> new Block.Member(0, TestGroups.args(line))).toList();
+    List<Block.Watch> watches =
+        stamp == null
+            ? List.of()
+            : List.of(new Block.Watch(0, Bytes.utf8("k"), Long.parseLong(stamp)));
+    List<Block.Member> members =
+        Arrays.stream(commands).map(line -> new Block.Member(0, TestGroups.args(line))).toList();
     Args args = new Block(null, watches, members).toArgs();
     return origin.call(args.from(0).stream().map(Bytes::toString).collect(Collectors.joining(" ")));
   }
 
   @Test
   void aRefusedCommandStopsNoOther() {
-    assertThat(exec(null, "SET k v", "INCR k", "APPEND k w", "DBSIZE")).isEqualTo("[OK ERR value is not an integer or out of range 2 1]");
+    assertThat(exec(null, "SET k v", "INCR k", "APPEND k w", "DBSIZE"))
+        .isEqualTo("[OK ERR value is not an integer or out of range 2 1]");
   }
 
   @ParameterizedTest
@@ -88,23 +93,29 @@ class BlocksTest {
 
   @Test
   void aFullStoreRefusesAWholeBlockButOneThatHasBegunFinishes() {
-    assertThat(exec(null, "SETRANGE a 66000000 x", "SETRANGE b 2000000 x", "SET c 1")).isEqualTo("[66000001 2000001 OK]");
-    assertThat(exec(null, "DEL c", "SET d 1")).startsWith("EXECABORT Transaction discarded because of: OOM");
+    assertThat(exec(null, "SETRANGE a 66000000 x", "SETRANGE b 2000000 x", "SET c 1"))
+        .isEqualTo("[66000001 2000001 OK]");
+    assertThat(exec(null, "DEL c", "SET d 1"))
+        .startsWith("EXECABORT Transaction discarded because of: OOM");
     assertThat(exec(null, "DEL c")).isEqualTo("[1]");
   }
 
   @Test
   void aKeyOfAnotherGroupStopsTheBlockBeforeItStarts() {
     log.configure(2, 0, 8000);
-    assertThat(exec(null, "SET b 1", "SET a 1")).startsWith("EXECABORT").contains("different groups");
+    assertThat(exec(null, "SET b 1", "SET a 1"))
+        .startsWith("EXECABORT")
+        .contains("different groups");
     assertThat(origin.call("EXISTS b")).isEqualTo("0");
   }
 
   @Test
   void aMissingScriptIsAskedForBeforeAnythingRuns() {
     String digest = Scripts.digest(Bytes.utf8("return(7)"));
-    assertThat(exec(null, "INCR n", "EVALSHA " + digest + " 0")).isEqualTo(Scripts.missingAt(9).toString());
-    assertThat(exec(null, "INCR n", "EVAL return(7) 0", "EVALSHA " + digest + " 0")).isEqualTo("[1 7 7]");
+    assertThat(exec(null, "INCR n", "EVALSHA " + digest + " 0"))
+        .isEqualTo(Scripts.missingAt(9).toString());
+    assertThat(exec(null, "INCR n", "EVAL return(7) 0", "EVALSHA " + digest + " 0"))
+        .isEqualTo("[1 7 7]");
   }
 
   @Test
@@ -119,6 +130,8 @@ class BlocksTest {
   @ParameterizedTest
   @CsvSource({"0 1", "2 a b 0", "0 0 16 1 PING", "0 0 0 3 GET k", "0 0 0 0", "0 x", "0 0 0 1 NOPE"})
   void aMalformedBlockIsRefused(String rest) {
-    assertThat(origin.call("TX.EXEC " + rest)).matches("(ERR|EXECABORT) .*").doesNotContain("internal");
+    assertThat(origin.call("TX.EXEC " + rest))
+        .matches("(ERR|EXECABORT) .*")
+        .doesNotContain("internal");
   }
 }

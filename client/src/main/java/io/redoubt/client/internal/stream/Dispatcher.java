@@ -1,8 +1,5 @@
 package io.redoubt.client.internal.stream;
 
-import io.redoubt.proto.wire.Scripts;
-
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.net.HostAndPort;
@@ -14,6 +11,7 @@ import io.redoubt.proto.origin.Origin;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.proto.wire.Scripts;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -85,9 +83,11 @@ public final class Dispatcher {
     timeoutNanos = settings.timeout().toNanos();
   }
 
-  public int database() { return database; }
+  public int database() {
+    return database;
+  }
 
-public boolean inOneGroup(int slot, int otherSlot) {
+  public boolean inOneGroup(int slot, int otherSlot) {
     return groups.originOf(slot).equals(groups.originOf(otherSlot));
   }
 
@@ -234,7 +234,8 @@ public boolean inOneGroup(int slot, int otherSlot) {
 
     @Override
     protected CompletableFuture<Reply> findScript(Args request) {
-      return CompletableFuture.completedFuture(script == null ? Scripts.UNKNOWN : Reply.bulk(script));
+      return CompletableFuture.completedFuture(
+          script == null ? Scripts.UNKNOWN : Reply.bulk(script));
     }
 
     @Override

@@ -4,9 +4,9 @@ import static io.redoubt.server.command.Family.atLeast;
 import static io.redoubt.server.command.Family.exactly;
 
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Block;
 import io.redoubt.proto.wire.MalformedException;
 import io.redoubt.proto.wire.Reply;
-import io.redoubt.proto.wire.Block;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;

@@ -2,9 +2,9 @@ package io.redoubt.server.command.block;
 
 import com.google.common.base.Ascii;
 import io.redoubt.proto.wire.Args;
+import io.redoubt.proto.wire.Block;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.proto.wire.Scripts;
-import io.redoubt.proto.wire.Block;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;

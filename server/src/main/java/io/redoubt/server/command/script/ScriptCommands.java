@@ -1,7 +1,5 @@
 package io.redoubt.server.command.script;
 
-import io.redoubt.server.shard.Store;
-
 import static io.redoubt.server.command.Family.atLeast;
 import static io.redoubt.server.command.Family.exactly;
 import static io.redoubt.server.command.Flag.ALLOW_BUSY;
