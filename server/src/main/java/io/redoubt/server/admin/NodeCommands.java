@@ -1,5 +1,7 @@
 package io.redoubt.server.admin;
 
+import java.util.stream.Stream;
+
 import static io.redoubt.server.command.Flag.ADMIN;
 import static io.redoubt.server.command.Flag.FAST;
 import static io.redoubt.server.command.Flag.LOADING;
@@ -30,6 +32,7 @@ public final class NodeCommands {
   private static final Reply PONG = new Reply.Status("PONG");
   private static final Set<Flag> ANY_TIME = Set.of(LOADING, STALE);
   private static final Set<Flag> QUICK = Set.of(LOADING, STALE, FAST);
+  private static final Set<Flag> SCRIPTING = Set.of(NOSCRIPT);
   private static final Set<Flag> WATCHER = Set.of(ADMIN, LOADING, STALE);
   private static final Set<Flag> OPERATOR = Set.of(ADMIN, NOSCRIPT, LOADING, STALE);
 
@@ -56,6 +59,13 @@ public final class NodeCommands {
   }
 
   public List<Command> rows() {
+    Stream<Command> unsupported =
+        Functions.UNSUPPORTED.stream()
+            .map(name -> row("function|" + name, -2, SCRIPTING, "scripting", atOnce(Functions::refuse)));
+    return Stream.concat(supported().stream(), unsupported).toList();
+  }
+
+  private List<Command> supported() {
     return List.of(
         row("ping", -1, Set.of(FAST), "connection", atOnce(NodeCommands::ping)),
         row("echo", 2, QUICK, "connection", atOnce(args -> Reply.bulk(args.get(1)))),
@@ -70,6 +80,9 @@ public final class NodeCommands {
         row("slowlog|len", 2, WATCHER, atOnce(args -> Reply.of(slow.log().length()))),
         row("slowlog|reset", 2, WATCHER, atOnce(args -> slow.reset())),
         row("slowlog|help", 2, ANY_TIME, atOnce(args -> SlowLogCommands.HELP)),
+        row("function|flush", -2, SCRIPTING, "scripting", atOnce(Functions::flush)),
+        row("function|list", -2, SCRIPTING, "scripting", atOnce(Functions::list)),
+        row("function|help", 2, ANY_TIME, "scripting", atOnce(args -> Functions.HELP)),
         row("save", 1, Set.of(ADMIN, NOSCRIPT), args -> saves.save()),
         row("bgsave", -1, Set.of(ADMIN, NOSCRIPT), atOnce(saves::saveInBackground)),
         row("lastsave", 1, QUICK, atOnce(args -> Reply.of(admin.lastSnapshotSeconds()))),

@@ -37,6 +37,7 @@ final class ScriptTable {
           "debug",
           "discard",
           "exec",
+          "function",
           "hello",
           "info",
           "lastsave",
