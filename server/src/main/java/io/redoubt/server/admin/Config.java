@@ -52,6 +52,7 @@ final class Config {
             Map.entry("cluster-enabled", facts.clusterMode() ? "yes" : "no"),
             Map.entry("databases", Integer.toString(Invocation.DATABASES)),
             Map.entry("dir", facts.directory().toAbsolutePath().normalize().toString()),
+            Map.entry("list-compress-depth", "0"),
             Map.entry("maxclients", Integer.toString(facts.maxClients())),
             Map.entry("maxmemory-clients", Long.toString(facts.bufferBudgetBytes())),
             Map.entry("port", Integer.toString(facts.address().getPort())),
@@ -88,6 +89,9 @@ final class Config {
     Map<String, String> changes = new LinkedHashMap<>();
     for (int i = 2; i < args.size(); i += 2) {
       Bytes typed = args.get(i);
+      if (holdsAlready(typed, args.get(i + 1))) {
+        continue;
+      }
       String name =
           find(admin.cachedSettings().keySet(), typed).orElseThrow(() -> unsettable(typed));
       if (args.get(i + 1).length() > MAX_VALUE_BYTES) {
@@ -97,7 +101,18 @@ final class Config {
         throw failed(typed, "duplicate parameter");
       }
     }
-    return admin.changeSettings(changes).thenApply(done -> Reply.OK);
+    return changes.isEmpty()
+        ? CompletableFuture.completedFuture(Reply.OK)
+        : admin.changeSettings(changes).thenApply(done -> Reply.OK);
+  }
+
+  /** Setup scripts ask for such things as {@code appendonly yes}, and then have what they asked. */
+  private boolean holdsAlready(Bytes name, Bytes value) {
+    return find(fixed.keySet(), name)
+        .map(fixed::get)
+        .map(Bytes::utf8)
+        .filter(value::equals)
+        .isPresent();
   }
 
   private CommandException unsettable(Bytes typed) {

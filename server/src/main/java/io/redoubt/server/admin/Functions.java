@@ -3,13 +3,14 @@ package io.redoubt.server.admin;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
-import java.util.List;
-
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.Help;
+import java.util.List;
 
-/** FUNCTION, for a store that holds no functions. Tools list and flush them as a matter of course. */
+/**
+ * FUNCTION, for a store that holds no functions. Tools list and flush them as a matter of course.
+ */
 final class Functions {
   static final Reply HELP =
       Help.of(
@@ -24,6 +25,9 @@ final class Functions {
   /** The subcommands that cannot be answered without functions. */
   static final List<String> UNSUPPORTED =
       List.of("load", "delete", "dump", "restore", "kill", "stats");
+
+  static final Reply REFUSAL =
+      new Reply.Refusal("ERR functions are not supported; use EVAL or SCRIPT LOAD");
 
   private Functions() {}
 
@@ -49,10 +53,6 @@ final class Functions {
             "ERR Unknown argument " + CommandTable.echo(option, CommandTable.MAX_ECHOED_BYTES));
       }
     }
-    return Reply.array(List.of());
-  }
-
-  static Reply refuse(Args args) {
-    throw new CommandException("ERR functions are not supported; use EVAL or SCRIPT LOAD");
+    return Reply.EMPTY_ARRAY;
   }
 }

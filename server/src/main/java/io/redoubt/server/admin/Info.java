@@ -11,6 +11,7 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.cluster.Admin;
 import io.redoubt.server.cluster.MemorySizes;
+import io.redoubt.server.metrics.CommandStats;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +39,8 @@ final class Info {
     STATS,
     REPLICATION,
     CPU,
+    COMMANDSTATS,
+    ERRORSTATS,
     CLUSTER,
     RAFT,
     KEYSPACE;
@@ -84,18 +87,20 @@ final class Info {
 
   Reply resetStatistics() {
     atReset = statistics.get();
+    admin.activity().commands().reset();
     return Reply.OK;
   }
 
   private static Set<Section> requested(Args args) {
     Set<Section> sections = EnumSet.noneOf(Section.class);
     for (Section section : Section.values()) {
-      boolean wanted = args.size() == 1;
+      boolean isDefault = section != Section.COMMANDSTATS;
+      boolean wanted = isDefault && args.size() == 1;
       for (int i = 1; i < args.size() && !wanted; i++) {
         Bytes word = args.get(i);
         wanted =
             word.is(section.name())
-                || word.is("default")
+                || (isDefault && word.is("default"))
                 || word.is("all")
                 || word.is("everything");
       }
@@ -116,6 +121,13 @@ final class Info {
       case STATS -> stats(out, usage);
       case REPLICATION -> out.add("role", "master").add("connected_slaves", 0);
       case CPU -> cpu(out);
+      case COMMANDSTATS -> commandStats(out);
+      case ERRORSTATS ->
+          admin
+              .activity()
+              .commands()
+              .errorsByCode()
+              .forEach((code, count) -> out.add("errorstat_" + code, "count=" + count));
       case CLUSTER -> out.add("cluster_enabled", facts.clusterMode() ? 1 : 0);
       case RAFT -> raft(out);
       case KEYSPACE -> usage.ifPresent(totals -> keyspace(out, totals));
@@ -153,7 +165,10 @@ final class Info {
   private void memory(Lines out, Optional<Admin.Usage> usage) {
     Map<String, String> settings = admin.cachedSettings();
     Runtime runtime = Runtime.getRuntime();
-    usage.ifPresent(totals -> out.addSize("used_memory", totals.usedMemoryBytes()));
+    usage.ifPresent(
+        totals ->
+            out.addSize("used_memory", totals.usedMemoryBytes())
+                .add("number_of_cached_scripts", totals.scripts()));
     MemorySizes.parse(settings.getOrDefault("maxmemory", ""))
         .ifPresent(bytes -> out.addSize("maxmemory", bytes));
     out.add("maxmemory_policy", settings.getOrDefault("maxmemory-policy", "noeviction"))
@@ -175,9 +190,34 @@ final class Info {
         .add("total_commands_processed", sinceReset(ClientStatistics::commands))
         .add("total_net_input_bytes", sinceReset(ClientStatistics::bytesRead))
         .add("total_net_output_bytes", sinceReset(ClientStatistics::bytesWritten))
+        .add("total_error_replies", admin.activity().commands().errors())
         .add("rejected_connections", sinceReset(ClientStatistics::rejected))
         .add("evicted_clients", sinceReset(ClientStatistics::evicted));
-    usage.ifPresent(totals -> out.add("evicted_keys", totals.evictedKeys()));
+    usage.ifPresent(
+        totals ->
+            out.add("expired_keys", totals.expiredKeys())
+                .add("evicted_keys", totals.evictedKeys()));
+  }
+
+  private void commandStats(Lines out) {
+    admin
+        .activity()
+        .commands()
+        .byCommand()
+        .forEach((name, counters) -> out.add("cmdstat_" + name, describe(counters)));
+  }
+
+  private static String describe(CommandStats.Counters counters) {
+    long calls = counters.calls.sum();
+    double micros = counters.microsPerCall();
+    return String.format(
+        Locale.ROOT,
+        "calls=%d,usec=%.0f,usec_per_call=%.2f,rejected_calls=%d,failed_calls=%d",
+        calls,
+        calls * micros,
+        micros,
+        counters.rejected.sum(),
+        counters.failed.sum());
   }
 
   private long sinceReset(ToLongFunction<ClientStatistics> counter) {

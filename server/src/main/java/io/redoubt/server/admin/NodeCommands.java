@@ -1,7 +1,5 @@
 package io.redoubt.server.admin;
 
-import java.util.stream.Stream;
-
 import static io.redoubt.server.command.Flag.ADMIN;
 import static io.redoubt.server.command.Flag.FAST;
 import static io.redoubt.server.command.Flag.LOADING;
@@ -23,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The rows whose handler is a {@link Handler.OnNode}. To refuse, a handler throws a {@link
@@ -61,7 +60,14 @@ public final class NodeCommands {
   public List<Command> rows() {
     Stream<Command> unsupported =
         Functions.UNSUPPORTED.stream()
-            .map(name -> row("function|" + name, -2, SCRIPTING, "scripting", atOnce(Functions::refuse)));
+            .map(
+                name ->
+                    row(
+                        "function|" + name,
+                        -2,
+                        SCRIPTING,
+                        "scripting",
+                        atOnce(args -> Functions.REFUSAL)));
     return Stream.concat(supported().stream(), unsupported).toList();
   }
 

@@ -17,8 +17,15 @@ public interface Admin {
    *
    * @param keys for each database
    * @param expiring for each database, the keys that have a deadline
+   * @param scripts the most that one group stores, since groups hold copies of the same ones
    */
-  record Usage(List<Long> keys, List<Long> expiring, long usedMemoryBytes, long evictedKeys) {}
+  record Usage(
+      List<Long> keys,
+      List<Long> expiring,
+      long usedMemoryBytes,
+      long evictedKeys,
+      long expiredKeys,
+      long scripts) {}
 
   ClusterMap map();
 

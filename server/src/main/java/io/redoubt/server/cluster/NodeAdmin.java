@@ -120,7 +120,9 @@ final class NodeAdmin implements Admin {
                     sums(reports, GroupReport::keys),
                     sums(reports, GroupReport::expiring),
                     reports.stream().mapToLong(GroupReport::usedBytes).sum(),
-                    reports.stream().mapToLong(GroupReport::evictedKeys).sum()));
+                    reports.stream().mapToLong(GroupReport::evictedKeys).sum(),
+                    reports.stream().mapToLong(GroupReport::expiredKeys).sum(),
+                    reports.stream().mapToLong(GroupReport::scripts).max().orElse(0)));
   }
 
   private static List<Long> sums(

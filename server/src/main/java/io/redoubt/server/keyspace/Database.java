@@ -280,7 +280,12 @@ public final class Database {
   public void removeExpiredAt(long position) {
     store.itemsAt(position).stream()
         .filter(this::isDead)
-        .forEach(item -> discard(Items.key(item), item, KeyEvent.EXPIRED));
+        .forEach(item -> expire(Items.key(item), item));
+  }
+
+  private void expire(Bytes key, Object item) {
+    discard(key, item, KeyEvent.EXPIRED);
+    keyspace.expiredKeys++;
   }
 
   /** Evicts what the policy allows at a position that a {@link VictimSweep} picked. */
@@ -319,7 +324,7 @@ public final class Database {
       return item;
     }
     if (keyspace.isApplying()) {
-      discard(key, item, KeyEvent.EXPIRED);
+      expire(key, item);
     }
     return null;
   }

@@ -24,6 +24,7 @@ public final class Keyspace {
 
   final Positions positions;
   long evictedKeys;
+  long expiredKeys;
   KeyObserver observer = KeyObserver.NONE;
 
   /** Null while no event is published, so that a write pays only for this check. */
@@ -144,6 +145,11 @@ public final class Keyspace {
   /** Since this replica last loaded a snapshot. */
   public long evictedKeys() {
     return evictedKeys;
+  }
+
+  /** Since this replica last loaded a snapshot. */
+  public long expiredKeys() {
+    return expiredKeys;
   }
 
   public boolean hasVictimFor(EvictionPolicy policy) {

@@ -28,7 +28,9 @@ public record GroupReport(
     long usedBytes,
     List<Long> keys,
     List<Long> expiring,
-    long evictedKeys) {
+    long evictedKeys,
+    long expiredKeys,
+    long scripts) {
   /** The read that gives a report. Only state machines have its row, so no front end lists it. */
   public static final Args REQUEST = Args.ofText("redoubt.report");
 
@@ -50,7 +52,9 @@ public record GroupReport(
         Reply.of(keyspace.footprint()),
         forEachDatabase(keyspace, Database::size),
         forEachDatabase(keyspace, Database::expiring),
-        Reply.of(keyspace.evictedKeys()));
+        Reply.of(keyspace.evictedKeys()),
+        Reply.of(keyspace.expiredKeys()),
+        Reply.of(context.state().scripts().size()));
   }
 
   private static Reply forEachDatabase(Keyspace keyspace, ToLongFunction<Database> figure) {
@@ -72,7 +76,9 @@ public record GroupReport(
         number(parts.get(2)),
         numbers(parts.get(3)),
         numbers(parts.get(4)),
-        number(parts.get(5)));
+        number(parts.get(5)),
+        number(parts.get(6)),
+        number(parts.get(7)));
   }
 
   private static long number(Reply reply) {

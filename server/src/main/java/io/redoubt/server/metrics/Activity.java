@@ -4,9 +4,15 @@ import io.redoubt.proto.v1.GetNodeStatusResponse;
 import java.util.List;
 
 /** What one node has done since it started. */
-public record Activity(Traffic resp, Traffic grpc, Histogram syncs, SlowLog slowLog) {
+public record Activity(
+    Traffic resp, Traffic grpc, Histogram syncs, SlowLog slowLog, CommandStats commands) {
   public Activity() {
-    this(new Traffic("resp"), new Traffic("grpc"), new Histogram(), new SlowLog());
+    this(
+        new Traffic("resp"),
+        new Traffic("grpc"),
+        new Histogram(),
+        new SlowLog(),
+        new CommandStats());
   }
 
   public List<Traffic> traffic() {

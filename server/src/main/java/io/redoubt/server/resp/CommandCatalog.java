@@ -14,6 +14,7 @@ import io.redoubt.server.command.Glob;
 import io.redoubt.server.command.Help;
 import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.command.Parse;
+import io.redoubt.server.command.sort.SortCommands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -165,13 +166,17 @@ final class CommandCatalog {
     if (!entry.row().accepts(command.size())) {
       throw new CommandException("ERR Invalid number of arguments specified for command");
     }
-    Reply flags = entry.keyFlags();
-    List<Reply> keys = new ArrayList<>();
+    List<Bytes> keys = new ArrayList<>();
     for (int i = range.firstIn(command); i != 0; i = range.after(i, command)) {
-      Reply key = Reply.bulk(command.get(i));
-      keys.add(withFlags ? Reply.array(key, flags) : key);
+      keys.add(command.get(i));
     }
-    return Reply.array(keys);
+    SortCommands.target(entry.row(), command).ifPresent(keys::add);
+    Reply flags = entry.keyFlags();
+    return Reply.array(
+        keys.stream()
+            .map(Reply::bulk)
+            .map(key -> withFlags ? Reply.array(key, flags) : key)
+            .toList());
   }
 
   private static Stream<Bytes> tail(Args args) {

@@ -11,6 +11,7 @@ import io.redoubt.server.command.Flag;
 import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.block.BlockCommands;
 import io.redoubt.server.command.key.DatabaseCommands;
+import io.redoubt.server.metrics.CommandStats.Counters;
 import io.redoubt.server.shard.Store;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -41,6 +42,7 @@ final class Pipeline {
   private final Queue<Turn> unanswered = new ArrayDeque<>(2);
   private final Window window = new Window();
   private final Stopwatch stopwatch;
+  private final Tally tally;
   private boolean runningAlone;
 
   /** The last command started, if it may wait and is unanswered. */
@@ -56,6 +58,7 @@ final class Pipeline {
     final boolean resp3 = session.resp3;
     final boolean wanted = session.takeReplyTurn();
 
+    final @Nullable Counters counters = tally.take();
     final long bytes;
     volatile @Nullable Reply reply;
 
@@ -90,6 +93,7 @@ final class Pipeline {
     lane = backend.store().newLane();
     account = backend.budget().open();
     stopwatch = new Stopwatch(backend.activity(), session);
+    tally = new Tally(backend.activity().commands());
   }
 
   /** Whether every command that was started has been answered. */
@@ -130,6 +134,7 @@ final class Pipeline {
       unanswered.remove();
       account.release(turn.bytes);
       window.learnFrom(reply);
+      tally.replied(turn.counters, reply);
       if (turn.command != null && turn.args != null) {
         stopwatch.answered(turn.command, turn.args, turn.startNanos);
       }
@@ -171,6 +176,7 @@ final class Pipeline {
       backend.clients().commands.add(started);
       started = 0;
       stopwatch.publish();
+      tally.publish();
       session.lastCommand = requireNonNull(last).name();
     }
   }
@@ -199,6 +205,7 @@ final class Pipeline {
         return;
       }
     } catch (CommandException refusal) {
+      tally.reject(backend.table().find(args));
       throw transaction.refused(args, refusal);
     }
     if (transaction.isOpen()
@@ -224,6 +231,7 @@ final class Pipeline {
     last = command;
     started++;
     stopwatch.start(command, args);
+    tally.start(command);
     if (hasKeys) {
       backend.reach().check(command, args, fromReplica);
       if (fromReplica) {
@@ -284,6 +292,7 @@ final class Pipeline {
       return;
     }
     parser.consume();
+    tally.replied(tally.take(), reply);
     if (session.takeReplyTurn()) {
       output.add(reply, session.resp3);
     }

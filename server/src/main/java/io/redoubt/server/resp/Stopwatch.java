@@ -4,6 +4,7 @@ import io.redoubt.proto.wire.Args;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.Flag;
 import io.redoubt.server.metrics.Activity;
+import io.redoubt.server.metrics.CommandStats;
 import io.redoubt.server.metrics.SlowLog;
 import io.redoubt.server.metrics.Traffic;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ final class Stopwatch {
 
   private final Traffic traffic;
   private final SlowLog slowLog;
+  private final CommandStats stats;
   private final Session session;
 
   private Traffic.Meter meter;
@@ -32,6 +34,8 @@ final class Stopwatch {
   /** The command that has started, and is neither answered nor handed on. */
   private @Nullable Args running;
 
+  private String runningName = "";
+
   private long collectedNanos;
   private boolean collecting;
   private boolean loggedSlow;
@@ -39,6 +43,7 @@ final class Stopwatch {
   Stopwatch(Activity activity, Session session) {
     this.traffic = activity.resp();
     this.slowLog = activity.slowLog();
+    this.stats = activity.commands();
     this.session = session;
     meter = traffic.others();
   }
@@ -54,6 +59,7 @@ final class Stopwatch {
     running = args;
     clockIsFresh = leftInRun-- == 0 || !command.is(Flag.FAST) || slowLog.isExact();
     if (clockIsFresh) {
+      runningName = command.name();
       leftInRun = RUN - 1;
       startNanos = System.nanoTime();
     }
@@ -70,6 +76,7 @@ final class Stopwatch {
     if (clockIsFresh) {
       long nanos = System.nanoTime() - startNanos;
       meter.latency().add(nanos, untimed);
+      stats.of(runningName).took(nanos);
       untimed = 0;
       if (slowLog.isSlow(nanos)) {
         slowLog.add(args, nanos, session.address, session.name);
@@ -92,6 +99,7 @@ final class Stopwatch {
     }
     long nanos = collectedNanos - startedNanos;
     traffic.of(command).latency().add(nanos, 1);
+    stats.of(command.name()).took(nanos);
     if (slowLog.isSlow(nanos) && (!loggedSlow || slowLog.wantsAlso(command))) {
       loggedSlow = true;
       slowLog.add(args, nanos, session.address, session.name);

@@ -76,6 +76,10 @@ public final class ScriptStore {
         .toList();
   }
 
+  public int size() {
+    return sources.size();
+  }
+
   public void clear() {
     charge.accept(-bytes);
     sources.clear();

@@ -16,7 +16,7 @@ public final class FakeAdmin implements Admin {
   public final Map<String, String> settings =
       new ConcurrentHashMap<>(Map.of("maxmemory", "1572864", "proto-max-bulk-len", "536870912"));
   public volatile CompletableFuture<Usage> usage =
-      completedFuture(new Usage(List.of(0L, 5L), List.of(0L, 2L), 1000, 0));
+      completedFuture(new Usage(List.of(0L, 5L), List.of(0L, 2L), 1000, 0, 4, 2));
   public volatile CompletableFuture<?> snapshot = new CompletableFuture<>();
   private final Activity activity = new Activity();
 

@@ -8,6 +8,7 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.Handler;
+import io.redoubt.server.metrics.CommandStats;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -39,6 +40,8 @@ class NodeCommandsTest {
         .contains(
             "redis_version:7.2.4",
             "tcp_port:7000",
+            "expired_keys:4",
+            "number_of_cached_scripts:2",
             "used_memory_human:1000B",
             "maxmemory_human:1.50M")
         .anyMatch(line -> line.startsWith("group_g0:leader=n2,serving=0,term=7,"));
@@ -67,6 +70,33 @@ class NodeCommandsTest {
                 Stream.of("PORT", "7000", "proto-max-bulk-len", "536870912")
                     .map(Reply::text)
                     .toList()));
+  }
+
+  @Test
+  void aReadOnlySettingCanBeSetToWhatItIs() {
+    assertThat(run("CONFIG SET appendonly yes SAVE ")).isEqualTo(Reply.OK);
+    assertThatThrownBy(() -> run("CONFIG SET appendonly no"))
+        .hasMessageEndingWith("immutable config");
+  }
+
+  @Test
+  void thereAreNoFunctionsToListOrFlush() {
+    assertThat(run("FUNCTION LIST LIBRARYNAME * WITHCODE")).isEqualTo(Reply.EMPTY_ARRAY);
+    assertThat(run("FUNCTION FLUSH ASYNC")).isEqualTo(Reply.OK);
+    assertThat(run("FUNCTION LOAD code")).isInstanceOf(Reply.Refusal.class);
+  }
+
+  @Test
+  void madeUpErrorCodesNeitherBreakNorFloodInfo() {
+    CommandStats stats = admin.activity().commands();
+    stats.error("#A:B\n here");
+    for (int i = 0; i < 500; i++) {
+      stats.error("E" + i + " made up");
+    }
+    assertThat(info("INFO errorstats").lines())
+        .contains("errorstat__A_B_:count=1")
+        .hasSize(1 + 128);
+    assertThat(info("INFO stats").lines()).contains("total_error_replies:501");
   }
 
   @Test

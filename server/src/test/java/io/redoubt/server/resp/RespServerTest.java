@@ -90,6 +90,18 @@ class RespServerTest {
   }
 
   @Test
+  void callsAndErrorsAreCountedByCommandUntilAReset() throws Exception {
+    client.send("SELECT 99\nCONFIG RESETSTAT\nINCR a\nINCR b\nINCR\nNOTHING\nSELECT 99\n");
+    store.next().answer(Reply.ONE);
+    store.next().answer(new Reply.Refusal("WRONGTYPE not a string"));
+    client.send("INFO all\nQUIT\n");
+    assertThat(client.rest())
+        .containsPattern("cmdstat_incr:calls=2,usec=[1-9].*,rejected_calls=1,failed_calls=1")
+        .containsPattern("cmdstat_select:calls=1,.*,rejected_calls=0,failed_calls=1")
+        .contains("errorstat_ERR:count=3", "errorstat_WRONGTYPE:count=1", "total_error_replies:4");
+  }
+
+  @Test
   void aReadIsAnsweredOnTheSpotOnlyIfNothingIsAheadOfIt() throws Exception {
     store.localRead = Reply.text("old");
     client.send("GET a\nSET a new\nGET a\n");

@@ -32,6 +32,7 @@ final class ScriptTable {
           "bgrewriteaof",
           "bgsave",
           "client",
+          "cluster",
           "command",
           "config",
           "debug",

@@ -22,6 +22,7 @@ import io.redoubt.server.value.list.End;
 import io.redoubt.server.value.list.ListValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,17 @@ public final class SortCommands {
           GENERIC.read("sort_ro", atLeast(2), FIRST, SortCommands::sortReadOnly, MOVABLEKEYS));
 
   private SortCommands() {}
+
+  /** The key that a SORT would store to, which no {@code KeyRange} can describe. */
+  public static Optional<Bytes> target(Command command, Args args) {
+    try {
+      return command.name().equals("sort")
+          ? Optional.ofNullable(new SortOptions(args, true).store)
+          : Optional.empty();
+    } catch (CommandException badOptions) {
+      return Optional.empty();
+    }
+  }
 
   static void requireOwned(Context context, Bytes key) {
     if (!context.owns(key)) {
