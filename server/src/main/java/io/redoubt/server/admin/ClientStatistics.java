@@ -1,7 +1,7 @@
 package io.redoubt.server.admin;
 
 /**
- * What INFO tells about a node's clients. The first two are as of now; the others count from the
+ * What INFO tells about a node's clients. The first three are as of now; the others count from the
  * node's start.
  *
  * @param bufferBytes what their requests and replies take of the shared budget
@@ -10,6 +10,7 @@ package io.redoubt.server.admin;
  */
 public record ClientStatistics(
     int connected,
+    int blocked,
     long bufferBytes,
     long accepted,
     long rejected,

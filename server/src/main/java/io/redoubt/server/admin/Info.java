@@ -56,7 +56,7 @@ final class Info {
   private final Saves saves;
   private final long startNanos = System.nanoTime();
   private final String runId;
-  private volatile ClientStatistics atReset = new ClientStatistics(0, 0, 0, 0, 0, 0, 0, 0);
+  private volatile ClientStatistics atReset = new ClientStatistics(0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   Info(Admin admin, NodeFacts facts, Supplier<ClientStatistics> statistics, Saves saves) {
     this.admin = admin;
@@ -119,7 +119,9 @@ final class Info {
       case MEMORY -> memory(out, usage);
       case PERSISTENCE -> persistence(out);
       case STATS -> stats(out, usage);
-      case REPLICATION -> out.add("role", "master").add("connected_slaves", 0);
+      // Redisson asks for INFO again before each lock unless this is what WAIT answers.
+      case REPLICATION ->
+          out.add("role", "master").add("connected_slaves", admin.assuredReplicas());
       case CPU -> cpu(out);
       case COMMANDSTATS -> commandStats(out);
       case ERRORSTATS ->
@@ -159,7 +161,7 @@ final class Info {
   private void clients(Lines out) {
     out.add("connected_clients", statistics.get().connected())
         .add("maxclients", facts.maxClients())
-        .add("blocked_clients", 0);
+        .add("blocked_clients", statistics.get().blocked());
   }
 
   private void memory(Lines out, Optional<Admin.Usage> usage) {

@@ -29,6 +29,14 @@ public interface Admin {
 
   ClusterMap map();
 
+  /** An acknowledged write is synced on a majority: on one node, and on this many more. */
+  default int assuredReplicas() {
+    return map().getGroupsList().stream()
+        .mapToInt(group -> group.getReplicasCount() / 2)
+        .min()
+        .orElse(0);
+  }
+
   GetNodeStatusResponse status();
 
   /** Where this node's front ends count their commands. */

@@ -54,6 +54,7 @@ public final class Context {
   private long session = NO_SESSION;
   private @Nullable Waiter woken;
   private int depth;
+  private @Nullable Topic wokenBy;
 
   /** The command is handed back, and comes again once the leader has made room. */
   private static final class NeedsEviction extends RuntimeException {
@@ -79,7 +80,8 @@ public final class Context {
   }
 
   /** For running a parked command again. */
-  public Context waking(Waiter waiter) {
+  public Context waking(Waiter waiter, Topic cause) {
+    wokenBy = cause;
     woken = waiter;
     return this;
   }
@@ -168,6 +170,11 @@ public final class Context {
   /** The running command, if it was parked and now has its turn. */
   public @Nullable Waiter woken() {
     return woken;
+  }
+
+  /** The topic whose change gave the running command its turn, if it was parked. */
+  public @Nullable Topic wokenBy() {
+    return wokenBy;
   }
 
   public GroupState state() {

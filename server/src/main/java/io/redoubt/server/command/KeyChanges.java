@@ -2,7 +2,6 @@ package io.redoubt.server.command;
 
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.keyspace.KeyObserver;
-import io.redoubt.server.wait.Topic;
 import io.redoubt.server.wait.Waiters;
 import io.redoubt.server.wait.Watches;
 import java.util.function.Predicate;
@@ -13,7 +12,7 @@ record KeyChanges(Watches watches, Waiters waiters) implements KeyObserver {
   public void changed(int database, Bytes key) {
     watches.spoil(database, key);
     if (!waiters.isEmpty()) {
-      waiters.signal(Topic.key(database, key));
+      waiters.signalKey(database, key);
     }
   }
 

@@ -95,7 +95,8 @@ public final class Parse {
     return longDouble(stored.bytes());
   }
 
-  private static long between(Bytes text, long min, long max) {
+  /** An integer from {@code min} to {@code max}, which the error names. */
+  public static long between(Bytes text, long min, long max) {
     long value = integer(text);
     if (value < min || value > max) {
       throw new CommandException(

@@ -42,7 +42,7 @@ public final class SteadyClock {
   }
 
   /** What the monotonic clock of {@link #term}'s leader shows at a time of this clock. */
-  long onLeader(long time) {
+  public long onLeader(long time) {
     return time - offset;
   }
 

@@ -18,6 +18,7 @@ import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.lock.LockTable;
 import io.redoubt.server.script.ScriptStore;
 import io.redoubt.server.value.SipHash;
+import io.redoubt.server.wait.Topic;
 import io.redoubt.server.wait.Waiter;
 import io.redoubt.server.wait.Waiters;
 import java.util.ArrayList;
@@ -37,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class Machine {
   /** A reply of this size is allowed however much the sessions hold. */
   private static final long MIN_REPLY_BYTES = 64 << 10;
+
+  private static final long RETRY_MILLIS = 50;
 
   private static final Answer DONE = new Answer.Replies(List.of());
 
@@ -96,6 +99,15 @@ public final class Machine {
     return state.clock().term();
   }
 
+  /** When the group needs an entry even if it is quiet, on the monotonic clock of its leader. */
+  public long nextAlarm() {
+    long retry =
+        waiters().hasPostponed()
+            ? state.clock().onLeader(state.clock().now() + RETRY_MILLIS)
+            : Long.MAX_VALUE;
+    return Math.min(retry, locks().nextExpiryOnLeader());
+  }
+
   /** The sessions that got letters since the last call. */
   public Set<Long> takePosted() {
     return sessions.takePosted();
@@ -140,6 +152,7 @@ public final class Machine {
       state.waiters().callRoll();
     }
     state.pause().beginEntry();
+    state.waiters().signalPostponed();
     state.locks().expire();
     state.watches().expire(state.clock().now());
     wakeups.serve();
@@ -167,6 +180,7 @@ public final class Machine {
   private Answer write(Request.Write batch) {
     if (sessions.confirm(batch)) {
       batch.news().cancels().forEach(ticket -> wakeups.cancel(batch.session(), ticket));
+      state.waiters().signalPostponed();
       wakeups.serve();
     }
     Context context = newContext().forSession(batch.session());
@@ -188,8 +202,23 @@ public final class Machine {
     return reply;
   }
 
-  private Reply runAgain(Waiter waiter) {
-    return Runner.run(newContext().waking(waiter), waiter.database(), waiter.args());
+  /**
+   * A pop keeps its place through a backup's pause, an eviction, and a time when sessions hold too
+   * many replies. Its letter never takes them over the limit past which a session is ended.
+   */
+  private @Nullable Reply runAgain(Waiter waiter, Topic cause) {
+    if (!cause.kind().isOfKey()) {
+      return Runner.run(newContext().waking(waiter, cause), waiter.database(), waiter.args());
+    }
+    if (state.pause().isInForce()) {
+      return null;
+    }
+    boolean crowded = sessions.weight() > config.limits().transitBytes() / 2;
+    Limits limits = crowded ? config.limits().withTransitBytes(room()) : config.limits();
+    Context context = new Context(state, limits, config.slots(), random).waking(waiter, cause);
+    Reply reply = Runner.run(context, waiter.database(), waiter.args());
+    boolean later = reply.equals(Context.AWAITS_EVICTION) || (crowded && context.ranOutOfScratch());
+    return later ? null : reply;
   }
 
   private Context newContext() {

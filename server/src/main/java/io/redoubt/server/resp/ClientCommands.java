@@ -14,7 +14,9 @@ import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Flag;
+import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.Help;
+import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.command.Parse;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -42,6 +45,8 @@ final class ClientCommands {
               Show the connections to this node.
           KILL <ip:port> | KILL <filter> <value> [<filter> <value> ...]
               Close connections to this node, chosen by ID, ADDR, LADDR, TYPE, USER and SKIPME.
+          UNBLOCK <id> [TIMEOUT|ERROR]
+              End the wait of a connection to this node.
           REPLY ON|OFF|SKIP
               Send replies, send none, or leave out the next one.
           NO-EVICT ON|OFF | NO-TOUCH ON|OFF
@@ -76,6 +81,14 @@ final class ClientCommands {
         row("client|info", 2, OWN, (session, args) -> describe(Stream.of(session))),
         row("client|list", -2, OPERATOR, (session, args) -> list(args)),
         row("client|kill", -3, OPERATOR, this::kill),
+        new Command(
+            "client|unblock",
+            -3,
+            OPERATOR,
+            KeyRange.NONE,
+            "connection",
+            (Handler.OnNode) this::unblock,
+            null),
         row("client|reply", 3, OWN, ClientCommands::reply),
         row("client|no-evict", 3, OPERATOR, ClientCommands::noEvict),
         row("client|no-touch", 3, OWN, ClientCommands::noTouch),
@@ -165,6 +178,27 @@ final class ClientCommands {
     return victims.size();
   }
 
+  private CompletableFuture<Reply> unblock(Args args) {
+    if (args.size() > 4) {
+      throw new CommandException(
+          "ERR unknown subcommand or wrong number of arguments for '%s'. Try CLIENT HELP."
+              .formatted(args.get(1).latin1()));
+    }
+    Blockage.Ending ending =
+        args.size() == 3
+            ? Blockage.Ending.TIMEOUT
+            : Parse.findKeyword(args.get(3), Blockage.Ending.values())
+                .orElseThrow(
+                    () ->
+                        new CommandException(
+                            "ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR"));
+    Session other = clients.find(Parse.integer(args.get(2)));
+    Blockage blockage = other == null ? null : other.blockage;
+    return blockage == null
+        ? CompletableFuture.completedFuture(Reply.ZERO)
+        : blockage.unblock(ending).thenApply(Reply::of);
+  }
+
   private static Predicate<Session> predicate(Filter filter, Bytes value, Session caller) {
     return switch (filter) {
       case ID -> {
@@ -208,6 +242,7 @@ final class ClientCommands {
     long now = System.nanoTime();
     String flags =
         (session.transaction.queued >= 0 ? "x" : "")
+            + (session.isBlocked() ? "b" : "")
             + (session.readOnly ? "r" : "")
             + (session.noEvict ? "e" : "")
             + (session.noTouch ? "T" : "");

@@ -39,6 +39,10 @@ final class Clients {
     sessions.remove(session.id);
   }
 
+  @Nullable Session find(long id) {
+    return sessions.get(id);
+  }
+
   /** A live view, oldest first. */
   Collection<Session> sessions() {
     return sessions.values();
@@ -47,6 +51,7 @@ final class Clients {
   synchronized ClientStatistics statistics(long bufferBytes) {
     return new ClientStatistics(
         sessions.size(),
+        (int) sessions().stream().filter(Session::isBlocked).count(),
         bufferBytes,
         admitted,
         rejected,

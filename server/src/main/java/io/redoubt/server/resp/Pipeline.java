@@ -17,7 +17,9 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,9 +46,6 @@ final class Pipeline {
   private final Stopwatch stopwatch;
   private final Tally tally;
   private boolean runningAlone;
-
-  /** The last command started, if it may wait and is unanswered. */
-  private Store.@Nullable Submitted waiting;
 
   private boolean clientGone;
   private @Nullable Command last;
@@ -112,11 +111,12 @@ final class Pipeline {
 
   /** Whether a command may be waiting, which need not end by itself. */
   boolean isBlocked() {
-    return waiting != null;
+    return session.blockage != null;
   }
 
   /** The client has hung up. A command that would wait for it ends, and the session with it. */
   void stopWaiting() {
+    Blockage waiting = session.blockage;
     if (waiting != null && !clientGone) {
       clientGone = true;
       waiting.stopWaiting();
@@ -149,7 +149,9 @@ final class Pipeline {
       }
     }
     runningAlone = false;
-    waiting = null;
+    if (isBlocked()) {
+      session.blockage = null;
+    }
     clientGone = false;
   }
 
@@ -239,6 +241,8 @@ final class Pipeline {
       } else {
         submit(command, args);
       }
+    } else if (handler instanceof WaitCommand wait && wait.delayMillis(args) > 0) {
+      block(answer -> wait.answerLater(args, answer), reply -> true);
     } else if (handler instanceof OnConnection onConnection) {
       session.lastCommand = command.name();
       answer(onConnection.run(session, args));
@@ -264,14 +268,20 @@ final class Pipeline {
             : null;
     if (reply != null) {
       answer(reply);
+    } else if (command.mayWait(args)) {
+      block(
+          answer -> backend.store().submit(lane, command, session.database, args, answer),
+          Reply.Nil.class::isInstance);
     } else {
-      Store.Submitted submitted =
-          backend.store().submit(lane, command, session.database, args, handOn(command, args));
-      if (command.mayWait(args)) {
-        waiting = submitted;
-        runningAlone = true;
-      }
+      backend.store().submit(lane, command, session.database, args, handOn(command, args));
     }
+  }
+
+  /** A command that may wait is not timed, since it is slow by its client's choice. */
+  private void block(Function<Consumer<Reply>, Store.Submitted> start, Predicate<Reply> isTimeout) {
+    var unused = stopwatch.handOn();
+    session.blockage = new Blockage(start, isTimeout, takeTurn());
+    runningAlone = true;
   }
 
   private void await(Command command, Args args, CompletableFuture<Reply> future) {
@@ -298,14 +308,11 @@ final class Pipeline {
     }
   }
 
-  /** A command that may wait is not timed, since it is slow by its client's choice. */
   private Turn handOn(Command command, Args args) {
     Turn turn = takeTurn();
     turn.startNanos = stopwatch.handOn();
-    if (!command.mayWait(args)) {
-      turn.command = command;
-      turn.args = args;
-    }
+    turn.command = command;
+    turn.args = args;
     return turn;
   }
 

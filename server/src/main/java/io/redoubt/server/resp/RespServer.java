@@ -118,6 +118,7 @@ public final class RespServer implements AutoCloseable {
     rows.addAll(nodeCommands);
     rows.addAll(new TransactionCommands(store).rows());
     rows.addAll(new ConnectionCommands(options.password(), topology != null).rows());
+    rows.addAll(WaitCommand.rows(admin));
     rows.addAll(new ClientCommands(clients).rows());
     CommandTable table = new CommandCatalog(rows).table();
     backend =

@@ -9,6 +9,7 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.command.CommandException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a connection's commands have made of it. Its own event loop changes it; the volatile fields
@@ -46,6 +47,10 @@ final class Session {
   volatile long activeNanos = openedNanos;
   volatile long inputBytes;
   volatile long outputBytes;
+
+  /** The last command started, if it may wait and its reply has not been collected. */
+  volatile @Nullable Blockage blockage;
+
   private volatile boolean ending;
 
   Session(long id, Channel channel, boolean authenticated) {
@@ -88,6 +93,12 @@ final class Session {
   /** No further command starts. The connection closes when it has sent the replies it owes. */
   void end() {
     ending = true;
+  }
+
+  /** Whether a command of the connection is waiting now. */
+  boolean isBlocked() {
+    Blockage now = blockage;
+    return now != null && now.isParked();
   }
 
   boolean isEnding() {

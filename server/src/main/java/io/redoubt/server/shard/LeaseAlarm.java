@@ -7,8 +7,8 @@ import io.redoubt.server.machine.Step;
 import java.util.concurrent.ScheduledExecutorService;
 
 /**
- * Puts an entry through the log when a lease runs out. Any entry ends the leases that are over, so
- * this matters only in a quiet group. The group's worker only.
+ * Puts an entry through the log when a lease runs out, or a postponed waiter is due. Any entry sees
+ * to those, so this matters only in a quiet group. The group's worker only.
  */
 final class LeaseAlarm {
   private final RaftGroup<?> group;
@@ -29,11 +29,11 @@ final class LeaseAlarm {
   void check() {
     long term = group.servingTerm();
     Replica.Figures figures = replica.figures();
-    if (ringing || term == 0 || figures.nextLeaseEnd() == Long.MAX_VALUE) {
+    if (ringing || term == 0 || figures.nextAlarm() == Long.MAX_VALUE) {
       return;
     }
     // Leases run only from a leader's first entry.
-    long left = figures.term() == term ? figures.nextLeaseEnd() - Sequencer.monotonicMillis() : 0;
+    long left = figures.term() == term ? figures.nextAlarm() - Sequencer.monotonicMillis() : 0;
     if (left <= 0) {
       ringing = true;
       sequencer.submit(Step.TICK, answer -> rest(answer instanceof Answer.Problem ? 10 : 0));

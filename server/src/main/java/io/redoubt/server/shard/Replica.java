@@ -37,7 +37,7 @@ final class Replica implements StateMachine<List<Answer>> {
   /**
    * What can be told about the machine without its lock.
    *
-   * @param nextLeaseEnd on the monotonic clock of {@code term}'s leader
+   * @param nextAlarm on the monotonic clock of {@code term}'s leader
    */
   record Figures(
       long logIndex,
@@ -49,7 +49,7 @@ final class Replica implements StateMachine<List<Answer>> {
       int waiters,
       boolean needsEviction,
       long term,
-      long nextLeaseEnd) {}
+      long nextAlarm) {}
 
   /**
    * {@code onPosted} hears, with the lock free, which sessions an entry gave letters, {@code
@@ -158,7 +158,7 @@ final class Replica implements StateMachine<List<Answer>> {
             machine.waiters().size(),
             machine.needsEviction(),
             machine.term(),
-            machine.locks().nextExpiryOnLeader());
+            machine.nextAlarm());
     if (figures.needsEviction()) {
       onFull.run();
     }

@@ -194,6 +194,7 @@ public final class Router implements Store {
   private class Routed extends Call implements Submitted {
     private final int group;
     private final Consumer<Reply> onReply;
+    private volatile boolean parked;
 
     Routed(
         int group, int database, Args args, boolean writes, long timeout, Consumer<Reply> onReply) {
@@ -210,6 +211,16 @@ public final class Router implements Store {
     @Override
     protected CompletableFuture<Reply> findScript(Args request) {
       return gather(DataCommands.TABLE.lookup(request), 0, request);
+    }
+
+    @Override
+    protected void parked() {
+      parked = true;
+    }
+
+    @Override
+    public boolean isParked() {
+      return parked;
     }
 
     @Override

@@ -15,6 +15,11 @@ public interface Store {
   interface Submitted {
     /** If it waits, now or later, it gets its reply for a timeout. Any thread may call this. */
     void stopWaiting();
+
+    /** Whether it has begun to wait. Any thread may call this. */
+    default boolean isParked() {
+      return false;
+    }
   }
 
   /** A lane for the commands of one connection. */

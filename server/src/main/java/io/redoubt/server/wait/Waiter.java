@@ -45,9 +45,7 @@ public record Waiter(
   Bytes pack() {
     Packer out = new Packer(128).varint(ticket).fixed64(session).varint(since);
     out.sized(ReplyCodec.packAll(List.of(onTimeout))).varint(topics.size());
-    topics.forEach(
-        topic ->
-            out.sized(Bytes.utf8(topic.kind().name())).octet(topic.database()).sized(topic.name()));
+    topics.forEach(topic -> topic.packInto(out));
     new Invocation(0, database, args).packInto(out);
     return out.toBytes();
   }
@@ -60,7 +58,7 @@ public record Waiter(
     Reply onTimeout = ReplyCodec.unpackAll(in.sized()).get(0);
     List<Topic> topics = new ArrayList<>();
     for (int left = in.count(); left > 0; left--) {
-      topics.add(new Topic(Topic.Kind.valueOf(in.sized().toString()), in.octet(), in.sized()));
+      topics.add(Topic.unpack(in));
     }
     Invocation command = Invocation.unpackAll(in.rest()).get(0);
     return new Waiter(

@@ -40,6 +40,7 @@ public final class Waiters {
   /** In order of change, and without repeats. */
   private final Set<Topic> changed = new LinkedHashSet<>();
 
+  private final Set<Topic> postponed = new LinkedHashSet<>();
   private final Deque<Waiter> dismissed = new ArrayDeque<>();
   private long lastTicket;
   private int size;
@@ -59,11 +60,7 @@ public final class Waiters {
   public long park(
       long session, long since, int database, Args args, List<Topic> topics, Reply onTimeout) {
     Args kept = Args.of(args.from(0).stream().map(Bytes::copy).toList());
-    List<Topic> keptTopics =
-        topics.stream()
-            .distinct()
-            .map(t -> new Topic(t.kind(), t.database(), t.name().copy()))
-            .toList();
+    List<Topic> keptTopics = topics.stream().distinct().map(Topic::copy).toList();
     add(new Waiter(++lastTicket, session, since, database, kept, keptTopics, onTimeout));
     return lastTicket;
   }
@@ -140,11 +137,34 @@ public final class Waiters {
     }
   }
 
+  /** Signals a write to a key. */
+  public void signalKey(int database, Bytes key) {
+    if (!queues.isEmpty()) {
+      Topic.Kind.OF_KEYS.forEach(kind -> signal(new Topic(kind, database, key)));
+    }
+  }
+
   public void signalKeysOf(int database) {
-    changed.addAll(
-        queues
-            .subMap(Topic.key(database, Bytes.EMPTY), Topic.key(database + 1, Bytes.EMPTY))
-            .keySet());
+    for (Topic.Kind kind : Topic.Kind.OF_KEYS) {
+      Topic first = new Topic(kind, database, Bytes.EMPTY);
+      changed.addAll(queues.subMap(first, new Topic(kind, database + 1, Bytes.EMPTY)).keySet());
+    }
+  }
+
+  /** The topic's first waiter could have what it waits for, but not yet. */
+  public void postpone(Topic topic) {
+    postponed.add(topic.copy());
+  }
+
+  public boolean hasPostponed() {
+    return !postponed.isEmpty();
+  }
+
+  public void signalPostponed() {
+    if (hasPostponed()) {
+      postponed.forEach(this::signal);
+      postponed.clear();
+    }
   }
 
   public @Nullable Topic takeChanged() {
@@ -215,7 +235,8 @@ public final class Waiters {
   public Consumer<Consumer<Bytes>> capture() {
     List<Waiter> all = new ArrayList<>();
     parties.values().forEach(party -> all.addAll(party.waiters.values()));
-    Packer head = new Packer(64).varint(lastTicket).varint(all.size());
+    Packer head = new Packer(64).varint(lastTicket).varint(all.size()).varint(postponed.size());
+    postponed.forEach(topic -> topic.packInto(head));
     parties.forEach((id, party) -> head.fixed64(id).sized(Bytes.utf8(party.presence.name())));
     return parts -> {
       parts.accept(head.toBytes());
@@ -229,6 +250,9 @@ public final class Waiters {
     lastTicket = head.varint();
     for (long left = head.varint(); left > 0; left--) {
       add(Waiter.unpack(parts.next()));
+    }
+    for (int left = head.count(); left > 0; left--) {
+      postponed.add(Topic.unpack(head));
     }
     while (head.hasMore()) {
       setPresence(head.fixed64(), Presence.valueOf(head.sized().toString()));

@@ -28,7 +28,8 @@ class NodeCommandsTest {
   private long commands = 40;
   private final CommandTable table =
       new CommandTable(
-          new NodeCommands(admin, facts, () -> new ClientStatistics(3, 0, 0, 0, 0, commands, 0, 0))
+          new NodeCommands(
+                  admin, facts, () -> new ClientStatistics(3, 0, 0, 0, 0, 0, commands, 0, 0))
               .rows());
 
   @Test

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.Blocking;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Handler;
@@ -16,6 +17,7 @@ import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.EncodingLimits;
 import io.redoubt.server.value.list.End;
 import io.redoubt.server.value.list.ListValue;
+import io.redoubt.server.wait.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** The commands that push and pop. */
 final class Ends {
   static final Handler.OnData LMPOP = MultiPop.handler(End.values(), Ends::popFrom);
+  static final Handler.OnData BLMPOP =
+      MultiPop.blockingHandler(Topic.Kind.LIST, End.values(), Ends::popFrom);
 
   private Ends() {}
 
@@ -52,6 +56,19 @@ final class Ends {
     };
   }
 
+  static Handler.OnData blockingPop(End end) {
+    return (context, args) ->
+        Blocking.take(
+            context,
+            Topic.Kind.LIST,
+            Blocking.keysBeforeTimeout(args),
+            args.get(args.size() - 1),
+            key -> {
+              List<Reply> popped = popFrom(context, key, end, 1);
+              return popped == null ? null : Reply.array(Reply.bulk(key.copy()), popped.get(0));
+            });
+  }
+
   static Reply lmove(Context context, Args args) {
     return move(
         context,
@@ -62,6 +79,27 @@ final class Ends {
 
   static Reply rpoplpush(Context context, Args args) {
     return move(context, args, End.RIGHT, End.LEFT);
+  }
+
+  static Reply blmove(Context context, Args args) {
+    End from = Parse.keyword(args.get(3), End.values());
+    return blockingMove(context, args, from, Parse.keyword(args.get(4), End.values()));
+  }
+
+  static Reply brpoplpush(Context context, Args args) {
+    return blockingMove(context, args, End.RIGHT, End.LEFT);
+  }
+
+  private static Reply blockingMove(Context context, Args args, End from, End to) {
+    Reply reply =
+        Blocking.take(
+            context,
+            Topic.Kind.LIST,
+            List.of(args.get(1)),
+            args.get(args.size() - 1),
+            source -> context.db().contains(source) ? move(context, args, from, to) : null);
+    // In Redis, a move that may not wait gives the other nil than one that has timed out.
+    return reply instanceof Reply.Nil ? Reply.NIL : reply;
   }
 
   private static Reply move(Context context, Args args, End from, End to) {

@@ -1,7 +1,10 @@
 package io.redoubt.server.command.list;
 
+import static io.redoubt.server.command.Blocking.BEFORE_TIMEOUT;
+import static io.redoubt.server.command.Blocking.COUNTED_AFTER_TIMEOUT;
 import static io.redoubt.server.command.Family.atLeast;
 import static io.redoubt.server.command.Family.exactly;
+import static io.redoubt.server.command.Flag.BLOCKING;
 import static io.redoubt.server.command.Flag.DENYOOM;
 import static io.redoubt.server.command.Flag.FAST;
 import static io.redoubt.server.command.KeyRange.COUNTED;
@@ -40,6 +43,11 @@ public final class ListCommands {
           LIST.write("lmpop", atLeast(4), COUNTED, Ends.LMPOP),
           LIST.write("lmove", exactly(5), FIRST_TWO, Ends::lmove, DENYOOM),
           LIST.write("rpoplpush", exactly(3), FIRST_TWO, Ends::rpoplpush, DENYOOM),
+          LIST.write("blpop", atLeast(3), BEFORE_TIMEOUT, Ends.blockingPop(LEFT), BLOCKING),
+          LIST.write("brpop", atLeast(3), BEFORE_TIMEOUT, Ends.blockingPop(RIGHT), BLOCKING),
+          LIST.write("blmpop", atLeast(5), COUNTED_AFTER_TIMEOUT, Ends.BLMPOP, BLOCKING),
+          LIST.write("blmove", exactly(6), FIRST_TWO, Ends::blmove, DENYOOM, BLOCKING),
+          LIST.write("brpoplpush", exactly(4), FIRST_TWO, Ends::brpoplpush, DENYOOM, BLOCKING),
           LIST.read("llen", exactly(2), FIRST, ListCommands::llen, FAST),
           LIST.read("lindex", exactly(3), FIRST, ListCommands::lindex),
           LIST.read("lrange", exactly(4), FIRST, ListCommands::lrange),

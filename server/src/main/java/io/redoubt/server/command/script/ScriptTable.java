@@ -50,6 +50,7 @@ final class ScriptTable {
           "shutdown",
           "subscribe",
           "unwatch",
+          "waitaof",
           "watch");
 
   private static final CommandTable TABLE =
@@ -60,6 +61,8 @@ final class ScriptTable {
                       row("ping", atLeast(1), ScriptTable::ping),
                       row("echo", exactly(2), (context, args) -> Reply.bulk(args.get(1))),
                       row("time", exactly(1), (context, args) -> time(context.now())),
+                      // A script runs before anything that it wrote is known to be replicated.
+                      row("wait", exactly(3), (context, args) -> Reply.ZERO),
                       // The bridge keeps the script's database.
                       row("select", exactly(2), (context, args) -> Reply.OK)))
               .toList());

@@ -3,6 +3,7 @@ package io.redoubt.server.command.zset;
 import com.google.common.collect.Lists;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
+import io.redoubt.server.command.Blocking;
 import io.redoubt.server.command.CommandException;
 import io.redoubt.server.command.Context;
 import io.redoubt.server.command.Handler;
@@ -10,12 +11,15 @@ import io.redoubt.server.command.MultiPop;
 import io.redoubt.server.command.Parse;
 import io.redoubt.server.keyspace.KeyEvent;
 import io.redoubt.server.value.zset.SortedSetValue;
+import io.redoubt.server.wait.Topic;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that take the lowest or highest entries. */
 final class Pops {
   static final Handler.OnData ZMPOP = MultiPop.handler(End.values(), Pops::popPairs);
+  static final Handler.OnData BZMPOP =
+      MultiPop.blockingHandler(Topic.Kind.SORTED_SET, End.values(), Pops::popPairs);
 
   enum End {
     MIN,
@@ -35,6 +39,21 @@ final class Pops {
       long count = Parse.count(args.get(2));
       return Reply.pairs(popFrom(context, args.get(1), end, count));
     };
+  }
+
+  static Handler.OnData blockingPop(End end) {
+    return (context, args) ->
+        Blocking.take(
+            context,
+            Topic.Kind.SORTED_SET,
+            Blocking.keysBeforeTimeout(args),
+            args.get(args.size() - 1),
+            key -> {
+              List<Reply> entry = popFrom(context, key, end, 1);
+              return entry.isEmpty()
+                  ? null
+                  : Reply.array(Reply.bulk(key.copy()), entry.get(0), entry.get(1));
+            });
   }
 
   private static @Nullable List<Reply> popPairs(Context context, Bytes key, End end, long most) {

@@ -1,7 +1,10 @@
 package io.redoubt.server.command.zset;
 
+import static io.redoubt.server.command.Blocking.BEFORE_TIMEOUT;
+import static io.redoubt.server.command.Blocking.COUNTED_AFTER_TIMEOUT;
 import static io.redoubt.server.command.Family.atLeast;
 import static io.redoubt.server.command.Family.exactly;
+import static io.redoubt.server.command.Flag.BLOCKING;
 import static io.redoubt.server.command.Flag.DENYOOM;
 import static io.redoubt.server.command.Flag.FAST;
 import static io.redoubt.server.command.KeyRange.COUNTED;
@@ -66,6 +69,21 @@ public final class SortedSetCommands {
           ZSET.write("zpopmin", atLeast(2), FIRST, Pops.pop(Pops.End.MIN), FAST),
           ZSET.write("zpopmax", atLeast(2), FIRST, Pops.pop(Pops.End.MAX), FAST),
           ZSET.write("zmpop", atLeast(4), COUNTED, Pops.ZMPOP),
+          ZSET.write(
+              "bzpopmin",
+              atLeast(3),
+              BEFORE_TIMEOUT,
+              Pops.blockingPop(Pops.End.MIN),
+              FAST,
+              BLOCKING),
+          ZSET.write(
+              "bzpopmax",
+              atLeast(3),
+              BEFORE_TIMEOUT,
+              Pops.blockingPop(Pops.End.MAX),
+              FAST,
+              BLOCKING),
+          ZSET.write("bzmpop", atLeast(5), COUNTED_AFTER_TIMEOUT, Pops.BZMPOP, BLOCKING),
           ZSET.read("zunion", atLeast(3), COUNTED, Algebra.list(UNION)),
           ZSET.read("zinter", atLeast(3), COUNTED, Algebra.list(INTERSECTION)),
           ZSET.read("zdiff", atLeast(3), COUNTED, Algebra.list(DIFFERENCE)),
