@@ -5,7 +5,8 @@ package io.redoubt.client;
  *
  * <p>Commands with the same first key take effect in the order of the calls. A call blocks only
  * while the limit on commands in flight is reached. Callbacks run on the client's worker threads,
- * in no promised order, and may block. Cancelling a future does not stop its command.
+ * in no promised order, and may block. Cancelling a future does not stop its command, except for
+ * the {@linkplain AsyncBlockingPopCommands pops that wait}.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
@@ -14,6 +15,7 @@ public final class AsyncCommands<K, V>
     implements AsyncStringCommands<K, V>,
         AsyncBitmapCommands<K, V>,
         AsyncListCommands<K, V>,
+        AsyncBlockingPopCommands<K, V>,
         AsyncHashCommands<K, V>,
         AsyncSetCommands<K, V>,
         AsyncSortedSetCommands<K, V>,

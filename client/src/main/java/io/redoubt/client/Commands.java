@@ -16,6 +16,7 @@ public sealed class Commands<K, V>
     implements StringCommands<K, V>,
         BitmapCommands<K, V>,
         ListCommands<K, V>,
+        BlockingPopCommands<K, V>,
         HashCommands<K, V>,
         SetCommands<K, V>,
         SortedSetCommands<K, V>,

@@ -11,6 +11,7 @@ import io.redoubt.proto.wire.Block;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.proto.wire.Scripts;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A command while its arguments are added. Its keys decide where it goes. */
 final class Draft<K, V> {
+  /** A longer wait is one without a limit. */
+  private static final Duration LONGEST_WAIT = Duration.ofDays(100 * 365);
+
   private final Sender<K, V> sender;
   private final String name;
   private final boolean writes;
@@ -28,6 +32,7 @@ final class Draft<K, V> {
   private int slot = Command.ANY_NODE;
   private @Nullable Bytes firstKey;
   private boolean spansGroups;
+  private boolean waits;
   private @Nullable Bytes script;
 
   Draft(Sender<K, V> sender, String name, boolean writes) {
@@ -125,6 +130,14 @@ final class Draft<K, V> {
     return add(Bytes.decimal(number));
   }
 
+  /** How long the command may wait for an element. */
+  Draft<K, V> timeout(Duration timeout) {
+    checkArgument(
+        timeout.compareTo(Duration.ZERO) > 0, "timeout must be positive, not %s", timeout);
+    waits = true;
+    return real(timeout.compareTo(LONGEST_WAIT) > 0 ? 0 : timeout.toNanos() / 1e9);
+  }
+
   Draft<K, V> real(double number) {
     return word(Words.real(number));
   }
@@ -171,7 +184,9 @@ final class Draft<K, V> {
                 script)
             : new Command<>(
                 name, fence.around(args), true, false, target(), decoder, fence::refused, null);
-    return sender.dispatcher.send(command, sender.blocking);
+    return waits && fence == null && command.slot() != Command.ANY_NODE
+        ? sender.dispatcher.blockingPops().send(command, sender.blocking)
+        : sender.dispatcher.send(command, sender.blocking);
   }
 
   /** Sends a command whose reply says nothing but that it succeeded. */

@@ -101,9 +101,9 @@ public final class Redoubt extends Commands<String, String> implements AutoClose
   }
 
   /**
-   * Releases its locks, waiting up to 2 s for that, and ends the client and all its forms. It waits
-   * for no other replies: a command that has none yet fails as not applied or, if it is a write
-   * that has been sent, with an unknown outcome.
+   * Releases its locks and ends its blocking pops, waiting up to 2 s for each of the two, and ends
+   * the client and all its forms. It waits for no other replies: a command that has none yet fails
+   * as not applied or, if it is a write that has been sent, with an unknown outcome.
    */
   @Override
   public void close() {

@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 /** The life of calls and clients, against one node that has a password. */
@@ -84,6 +85,13 @@ class SdkCallsIT {
       assertThatThrownBy(late::exec).isInstanceOf(LockLostException.class);
       assertThat(refused).isCompletedExceptionally();
       assertThat(store.get("fenced count")).contains("1");
+    }
+  }
+
+  @Nested
+  class BlockingPops extends BlockingPopCases {
+    BlockingPops() {
+      super(node, SdkCallsIT::at);
     }
   }
 

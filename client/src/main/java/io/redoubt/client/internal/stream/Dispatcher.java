@@ -56,6 +56,7 @@ public final class Dispatcher {
   private final Window window;
   private final Completions<Pending<?>> completions;
   private final Callbacks callbacks;
+  private final BlockingPops blockingPops;
   private final int database;
   private final long timeoutNanos;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -81,6 +82,7 @@ public final class Dispatcher {
     callbacks = new Callbacks(threads.io(), threads.workers());
     database = settings.database();
     timeoutNanos = settings.timeout().toNanos();
+    blockingPops = new BlockingPops(this, database);
   }
 
   public int database() {
@@ -112,6 +114,10 @@ public final class Dispatcher {
     return pending;
   }
 
+  public BlockingPops blockingPops() {
+    return blockingPops;
+  }
+
   public Line newLine(int slot) {
     return new Line(groups, slot, timeoutNanos);
   }
@@ -131,10 +137,12 @@ public final class Dispatcher {
     if (closed.getAndSet(true)) {
       return;
     }
+    blockingPops.stopAll();
     CompletableFuture<?> sessionsEnded = groups.close();
     threads.io().execute(nodeCalls::close);
     threads.io().execute(groups::closeReplicaReads);
     window.awaitEmpty();
+    blockingPops.awaitAnswers();
     callbacks.close();
     CompletableFuture<Boolean> goodbye = sessionsEnded.thenApply(ended -> true);
     var unused = threads.io().schedule(() -> goodbye.complete(false), GOODBYE_MILLIS, MILLISECONDS);

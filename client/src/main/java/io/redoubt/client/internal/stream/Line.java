@@ -26,8 +26,12 @@ public final class Line {
 
   /** Sends a write. {@code onReply} runs later, and must neither block nor throw. */
   public Call send(Args args, Consumer<Reply> onReply) {
+    return send(0, args, onReply);
+  }
+
+  Call send(int database, Args args, Consumer<Reply> onReply) {
     Call call =
-        new Call(0, args, true, timeoutNanos) {
+        new Call(database, args, true, timeoutNanos) {
           @Override
           protected Origin route() {
             return groups.originOf(slot);

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * The future of one command. The I/O thread only leaves the reply here. Decoding it and running
  * callbacks is left to the thread that waits, or for asynchronous calls to {@link Completions}.
  */
-public final class Pending<R extends @Nullable Object> extends CompletableFuture<R> {
+public sealed class Pending<R extends @Nullable Object> extends CompletableFuture<R>
+    permits PendingPop {
   private final String name;
   private final boolean writes;
   private final Function<Reply, R> decoder;
@@ -62,9 +63,9 @@ public final class Pending<R extends @Nullable Object> extends CompletableFuture
     // A reply is a view of its whole batch, which a kept future must not hold on to.
     reply = null;
     try {
-      complete(decode(arrived));
+      super.complete(decode(arrived));
     } catch (RuntimeException | Error e) {
-      completeExceptionally(e);
+      super.completeExceptionally(e);
     }
   }
 
