@@ -8,9 +8,13 @@ import io.redoubt.it.harness.RedisServer;
 final class Reference {
   private Reference() {}
 
-  /** Starts it with Redoubt's list limit and byte order for ALPHA, or skips the test. */
+  /**
+   * Starts it with Redoubt's list limit, byte order for ALPHA and prompt timeouts, or skips the
+   * test.
+   */
   static RedisServer start() {
-    return RedisServer.reference("--list-max-listpack-size", "512", "--locale-collate", "C")
+    return RedisServer.reference(
+            "--list-max-listpack-size", "512", "--locale-collate", "C", "--hz", "500")
         .orElseGet(() -> abort(RedisServer.MISSING));
   }
 }
