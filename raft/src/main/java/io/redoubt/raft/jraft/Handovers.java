@@ -6,13 +6,16 @@ import com.alipay.sofa.jraft.Node;
 import io.redoubt.raft.transport.Peer;
 import io.redoubt.raft.transport.PeerReport;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Moves leadership to the group's preferred member once that is healthy, which keeps leaders spread
- * over the nodes, and away from a node whose clock is off. The timer's thread checks; any may
- * resign.
+ * over the nodes, and away from a node whose clock is off. The timer's thread checks, and one other
+ * resigns.
  */
 final class Handovers {
   private static final Logger LOG = LoggerFactory.getLogger(Handovers.class);
@@ -27,6 +30,10 @@ final class Handovers {
 
   private final Node node;
   private final Members members;
+
+  /** Each is tried once, since one that hands the group back is stopping too. */
+  private final Set<String> triedSuccessors = new HashSet<>();
+
   private long appliedAtLastCheck = Long.MAX_VALUE;
   private boolean ledAtLastCheck;
   private long nextAttemptNanos = System.nanoTime();
@@ -69,20 +76,35 @@ final class Handovers {
    * For a node that is about to stop. Call it until it returns true, which means that it is done.
    */
   boolean resign(long appliedIndex) {
-    String leader = PeerIds.nodeOf(node.getLeaderId());
-    if (!members.isMajorityUp() || members.others().isEmpty()) {
+    List<String> successors =
+        members.others().stream().filter(id -> canTakeOver(members.peer(id))).toList();
+    if (!members.isMajorityUp() || successors.isEmpty()) {
       return true;
     }
-    if (node.isLeader()) {
-      // Reports are up to a second old, so the furthest is the best guess. JRaft lets it catch up.
-      members.others().stream()
-          .filter(id -> isAnswering(members.peer(id)) && Members.agreesWithClock(members.peer(id)))
-          .max(
-              Comparator.comparingLong(
-                  id -> Math.min(appliedIndex, reportedIndex(members.peer(id)))))
-          .ifPresent(id -> node.transferLeadershipTo(PeerIds.of(id)));
+    if (!node.isLeader()) {
+      return members.others().contains(PeerIds.nodeOf(node.getLeaderId()));
     }
-    return members.others().contains(leader);
+    if (triedSuccessors.containsAll(successors)) {
+      return true;
+    }
+    // Reports are up to a second old, so the furthest is the best guess. JRaft lets it catch up.
+    successors.stream()
+        .filter(id -> !triedSuccessors.contains(id) && isAnswering(members.peer(id)))
+        .max(
+            Comparator.comparingLong(id -> Math.min(appliedIndex, reportedIndex(members.peer(id)))))
+        .ifPresent(this::handTo);
+    return false;
+  }
+
+  private void handTo(String id) {
+    if (node.transferLeadershipTo(PeerIds.of(id)).isOk()) {
+      triedSuccessors.add(id);
+    }
+  }
+
+  /** A peer that is itself leaving reports no indexes. */
+  private boolean canTakeOver(Peer peer) {
+    return peer.isUp() && Members.agreesWithClock(peer) && reportedIndex(peer) >= 0;
   }
 
   private long reportedIndex(Peer peer) {

@@ -1,8 +1,12 @@
 package io.redoubt.raft.transport;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.collect.MapMaker;
 import com.google.common.net.HostAndPort;
+import io.grpc.ManagedChannel;
+import io.grpc.Server;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
@@ -17,6 +21,8 @@ import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
 import io.redoubt.raft.Threads;
 import java.net.InetSocketAddress;
+import java.util.Collections;
+import java.util.Set;
 
 /** I/O threads for gRPC. Callbacks run right on them, to save a hand-off, and must be quick. */
 public final class EventLoops implements AutoCloseable {
@@ -27,6 +33,8 @@ public final class EventLoops implements AutoCloseable {
   private static final boolean EPOLL = Epoll.isAvailable();
 
   private final EventLoopGroup group;
+  private final Set<ManagedChannel> channels =
+      Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
   public EventLoops(String name, int threads) {
     group =
@@ -66,8 +74,34 @@ public final class EventLoops implements AutoCloseable {
         .directExecutor();
   }
 
+  /** Has {@link #close} end a channel that runs on these threads. */
+  ManagedChannel adopt(ManagedChannel channel) {
+    channels.add(channel);
+    return channel;
+  }
+
+  /** Ends a server that runs on these threads, and then the threads. */
+  public void closeWith(Server server) {
+    try {
+      server.shutdownNow().awaitTermination(1, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    close();
+  }
+
+  /** gRPC needs the threads until its channels have ended, and Netty logs an error without them. */
   @Override
   public void close() {
+    channels.forEach(ManagedChannel::shutdownNow);
+    long deadline = System.nanoTime() + SECONDS.toNanos(1);
+    try {
+      for (ManagedChannel channel : channels) {
+        channel.awaitTermination(deadline - System.nanoTime(), NANOSECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(2, SECONDS);
   }
 }

@@ -91,7 +91,7 @@ public final class PeerNetwork implements AutoCloseable {
             }));
   }
 
-  /** A new channel to a peer, which the caller shuts down. */
+  /** A new channel to a peer, which ends with {@code loops} at the latest. */
   public ManagedChannel dial(String clusterId, String peer, HostAndPort address, EventLoops loops) {
     Metadata headers = new Metadata();
     headers.put(PROOF, proof(clusterId, peer));
@@ -99,12 +99,13 @@ public final class PeerNetwork implements AutoCloseable {
     if (tls != null) {
       channel.useTransportSecurity().sslContext(tls.forCalling(peer));
     }
-    return Redial.build(
-        channel
-            .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
-            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-            .keepAliveTime(10, SECONDS)
-            .keepAliveTimeout(10, SECONDS));
+    return loops.adopt(
+        Redial.build(
+            channel
+                .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
+                .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                .keepAliveTime(10, SECONDS)
+                .keepAliveTimeout(10, SECONDS)));
   }
 
   private byte[] proof(String clusterId, String receiver) {
@@ -113,7 +114,6 @@ public final class PeerNetwork implements AutoCloseable {
 
   @Override
   public void close() {
-    server.shutdownNow();
-    incoming.close();
+    incoming.closeWith(server);
   }
 }

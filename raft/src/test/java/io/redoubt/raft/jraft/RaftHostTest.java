@@ -210,6 +210,18 @@ class RaftHostTest {
   }
 
   @Test
+  void aLeaderHandsNothingToANodeThatIsLeaving() throws IOException {
+    start("b").raft().resign();
+    Host a = start("a");
+    await().atMost(PATIENCE).until(() -> confirms(a));
+    long term = a.group().servingTerm();
+
+    a.raft().resign();
+
+    assertThat(a.group().servingTerm()).isEqualTo(term);
+  }
+
+  @Test
   void nodesWithAnotherSecretOrClusterGetNothing() throws IOException {
     Host a = start("a");
     start("b");

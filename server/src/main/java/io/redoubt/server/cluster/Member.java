@@ -78,7 +78,6 @@ public final class Member implements AutoCloseable {
     this.options = options;
     this.network = network;
     closer.register(forwarding::close);
-    closer.register(() -> channels.values().forEach(ManagedChannel::shutdownNow));
     Disk.loadRocksDb(directory.nativeLibraries());
     Charter charter = charter(directory);
     clusterId = Charters.clusterId(charter);

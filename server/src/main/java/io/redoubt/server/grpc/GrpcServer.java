@@ -85,8 +85,7 @@ public final class GrpcServer implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    server.shutdownNow();
-    loops.close();
+    loops.closeWith(server);
   }
 
   private final class Gate implements ServerInterceptor {
