@@ -40,6 +40,11 @@ final class SampleData {
     commands.add(large("RPUSH", "big-list", i -> Stream.of("element" + i % 100)));
     commands.add(List.of("LPUSH", "big-list", "x".repeat(1_200_000)));
     commands.add(List.of("EXPIRE", "big-list", "8000"));
+    for (int i = 0; i < 8; i++) {
+      String bulky = String.valueOf(i).repeat(100_000);
+      commands.add(List.of("RPUSH", "bulky-list", bulky));
+      commands.add(List.of("HSET", "bulky-hash", "field" + i, bulky));
+    }
     commands.add(large("HSET", "big-hash", i -> Stream.of("field" + i, "value" + i)));
     commands.add(large("SADD", "big-set", i -> Stream.of("member" + i)));
     commands.add(large("ZADD", "big-scores", i -> Stream.of(String.valueOf(i / 4.0), "m" + i)));

@@ -62,7 +62,7 @@ public final class BackupService extends BackupGrpc.BackupImplBase {
   private static void stream(
       BackupView view, ServerCallStreamObserver<Block> call, Semaphore news) {
     try (view) {
-      call.onNext(Block.getDefaultInstance());
+      call.onNext(Block.newBuilder().setKeysInView(view.keys()).build());
       BlockCutter.cut(view, block -> sendWhenReady(block, call, news));
     } catch (RuntimeException e) {
       fail(call, Status.INTERNAL, e);

@@ -37,12 +37,11 @@ final class Captures {
         .thenCompose(reachable -> inEveryGroup(BackupCommands.PAUSE, id))
         .thenCompose(paused -> inEveryGroup(BackupCommands.CAPTURE, id))
         .thenApply(
-            counts -> {
-              if (counts.contains(Reply.NIL)) {
+            replies -> {
+              if (replies.contains(Reply.NIL)) {
                 throw new CommandException("the groups did not all answer within the pause");
               }
-              long keys = counts.stream().mapToLong(Gathers::number).sum();
-              return CaptureResponse.newBuilder().setId(id).setKeys(keys).build();
+              return CaptureResponse.newBuilder().setId(id).build();
             });
   }
 

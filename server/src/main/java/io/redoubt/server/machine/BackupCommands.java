@@ -16,7 +16,7 @@ public final class BackupCommands {
   /** Given a backup's id, pauses clients' writes. */
   public static final String PAUSE = "redoubt.pause";
 
-  /** Given that id, ends the pause, and answers the number of keys; or nil if it was over. */
+  /** Given that id, ends the pause, and answers OK; or nil if it was over. */
   public static final String CAPTURE = "redoubt.capture";
 
   /** Given a token, puts all later tokens above it. */
@@ -54,7 +54,7 @@ public final class BackupCommands {
 
   private static Reply capture(Context context, Args args) {
     boolean inTime = context.state().pause().capture(Parse.integer(args.get(1)));
-    return inTime ? Reply.of(context.keyspace().size()) : Reply.NIL;
+    return inTime ? Reply.OK : Reply.NIL;
   }
 
   private static Reply raiseTokens(Context context, Args args) {

@@ -3,6 +3,7 @@ package io.redoubt.server.shard;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.redoubt.proto.wire.Bytes;
+import io.redoubt.server.keyspace.Keyspace;
 import io.redoubt.server.snapshot.SnapshotScan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,16 +21,20 @@ import org.slf4j.LoggerFactory;
 public record BackupView(
     Path directory,
     CompletableFuture<?> written,
-    List<Long> storeIds,
+    Keyspace.Layout layout,
     List<Bytes> scripts,
     long lastToken)
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BackupView.class);
 
+  public long keys() {
+    return layout.keys();
+  }
+
   /** Waits for the keys to reach the disk, and reads them from there. */
   public void forEachKey(SnapshotScan.Visitor visitor) {
     written.join();
-    SnapshotScan.forEachKey(directory, storeIds, visitor);
+    SnapshotScan.forEachKey(directory, layout.storeIds(), visitor);
   }
 
   @Override

@@ -37,6 +37,7 @@ public final class BackupViews {
   /** On the apply thread, before the entry after the capture. Without a view, a backup fails. */
   void fix(long backup) {
     if (unclaimed.size() >= MAX_UNCLAIMED) {
+      LOG.warn("Cannot start a backup in {}: too many others are unclaimed", root);
       return;
     }
     try {
@@ -54,11 +55,18 @@ public final class BackupViews {
     StateMachine.SnapshotJob job = replica.saves.add(capture);
     CompletableFuture<?> written =
         CompletableFuture.runAsync(
-            () -> write(job, directory), task -> Threads.named("backup").newThread(task).start());
+                () -> write(job, directory),
+                task -> Threads.named("backup").newThread(task).start())
+            .whenComplete(
+                (done, failure) -> {
+                  if (failure != null) {
+                    LOG.error("Cannot write a backup to {}", directory, failure);
+                  }
+                });
     return new BackupView(
         directory,
         written,
-        capture.keys().layout().storeIds(),
+        capture.keys().layout(),
         machine.scripts().loaded(),
         machine.locks().lastToken());
   }

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 final class SaveQueue {
   private final SnapshotStore store;
 
-  /** Whether all captures so far were saved. */
+  /** Whether the store has all captures so far, whatever became of their directories. */
   private CompletableFuture<Boolean> last = CompletableFuture.completedFuture(true);
 
   SaveQueue(SnapshotStore store) {
@@ -23,17 +23,19 @@ final class SaveQueue {
   /** The job must be run, since all later ones wait for it. */
   StateMachine.SnapshotJob add(Machine.Capture capture) {
     CompletableFuture<Boolean> before = last;
-    CompletableFuture<Boolean> saved = new CompletableFuture<>();
-    last = saved;
+    CompletableFuture<Boolean> finished = new CompletableFuture<>();
+    last = finished;
     return directory -> {
+      boolean stored = false;
       try {
         if (!before.join()) {
-          throw new IOException("an earlier snapshot, which this one builds on, failed");
+          throw new IOException("an earlier snapshot or backup, which this one builds on, failed");
         }
-        store.save(capture, directory);
-        saved.complete(true);
+        store.add(capture);
+        stored = true;
+        store.checkpoint(directory);
       } finally {
-        saved.complete(false);
+        finished.complete(stored);
       }
     };
   }

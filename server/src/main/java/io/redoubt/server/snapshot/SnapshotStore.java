@@ -68,25 +68,33 @@ public final class SnapshotStore implements AutoCloseable {
     this.hasher = hasher;
   }
 
-  /** Adds a capture to the one before it, and leaves the whole in the empty {@code target}. */
-  public synchronized void save(Machine.Capture capture, Path target) throws IOException {
-    if (closed) {
-      throw new IOException("the node is stopping");
-    }
-    try {
-      RocksDB working = db == null ? reopen(List.of()) : db;
-      try (ChangeWriter writer = new ChangeWriter(working);
-          Checkpoint checkpoint = Checkpoint.create(working)) {
-        capture.keys().writeTo(writer);
-        writer.putRest(VERSION, capture.rest());
-        writer.flush();
-        // A checkpoint flushes the memtables first, and insists on making its directory.
-        Files.delete(target);
-        checkpoint.createCheckpoint(target.toString());
-      }
+  /** Adds a capture to the one before it. After a failure, no later one may be added. */
+  public synchronized void add(Machine.Capture capture) throws IOException {
+    try (ChangeWriter writer = new ChangeWriter(working())) {
+      capture.keys().writeTo(writer);
+      writer.putRest(VERSION, capture.rest());
+      writer.flush();
     } catch (RocksDBException e) {
       throw new IOException(e.getMessage(), e);
     }
+  }
+
+  /** Leaves all that was added in the empty {@code target}. A failure loses none of it. */
+  public synchronized void checkpoint(Path target) throws IOException {
+    try (Checkpoint checkpoint = Checkpoint.create(working())) {
+      // A checkpoint flushes the memtables first, and insists on making its directory.
+      Files.delete(target);
+      checkpoint.createCheckpoint(target.toString());
+    } catch (RocksDBException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private RocksDB working() throws IOException, RocksDBException {
+    if (closed) {
+      throw new IOException("the node is stopping");
+    }
+    return db == null ? reopen(List.of()) : db;
   }
 
   /** Builds the machine that a snapshot holds. Later captures must come from that machine. */

@@ -23,7 +23,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Has a node capture the cluster, and gathers the groups' views into a file. */
@@ -34,7 +34,7 @@ public final class Backup {
   private final Nodes nodes;
   private final Progress progress;
 
-  private record Views(long keys, List<Iterator<Block>> groups) {}
+  private record View(long keys, Iterator<Block> blocks) {}
 
   public Backup(Nodes nodes, Progress progress) {
     this.nodes = nodes;
@@ -69,25 +69,26 @@ public final class Backup {
     return keys;
   }
 
-  private long write(Views views, BackupFile.Writer out) throws IOException {
-    progress.begin("Backing up", views.keys(), "keys");
-    for (Iterator<Block> blocks : views.groups()) {
-      while (blocks.hasNext()) {
-        Block block = blocks.next();
+  private long write(List<View> views, BackupFile.Writer out) throws IOException {
+    long expected = views.stream().mapToLong(View::keys).sum();
+    progress.begin("Backing up", expected, "keys");
+    for (View view : views) {
+      while (view.blocks().hasNext()) {
+        Block block = view.blocks().next();
         out.add(block);
         progress.advance(block.getPiecesList().stream().filter(Piece::getLast).count());
       }
     }
     long keys = progress.end();
-    if (keys != views.keys()) {
-      throw new TransferException("the nodes sent " + keys + " keys, not " + views.keys());
+    if (keys != expected) {
+      throw new TransferException("the nodes sent " + keys + " keys, not " + expected);
     }
     out.end();
     return keys;
   }
 
   /** An election during a capture spoils it, so there is more than one attempt. */
-  private Views capture() {
+  private List<View> capture() {
     for (int attempt = 1; ; attempt++) {
       try {
         CaptureResponse captured =
@@ -95,7 +96,7 @@ public final class Backup {
                 .withDeadlineAfter(CAPTURE_SECONDS, SECONDS)
                 .capture(CaptureRequest.getDefaultInstance());
         // All are opened at once, since a view that nobody claims is soon removed.
-        return new Views(captured.getKeys(), openAll(captured.getId()));
+        return openAll(captured.getId());
       } catch (StatusRuntimeException e) {
         if (e.getStatus().getCode() != Status.Code.ABORTED || attempt == ATTEMPTS) {
           throw e;
@@ -104,25 +105,26 @@ public final class Backup {
     }
   }
 
-  private List<Iterator<Block>> openAll(long id) {
-    Map<ManagedChannel, Boolean> isUp = new HashMap<>();
+  private List<View> openAll(long id) {
+    Map<String, Optional<ManagedChannel>> found = new HashMap<>();
     return IntStream.range(0, nodes.map().getGroupsCount())
-        .mapToObj(group -> open(id, group, node -> isUp.computeIfAbsent(node, Nodes::answers)))
+        .mapToObj(group -> open(id, group, found))
         .toList();
   }
 
   /** The view is with whichever replica led the group at the capture. */
-  private Iterator<Block> open(long id, int group, Predicate<ManagedChannel> isUp) {
-    for (ManagedChannel node : nodes.replicasOf(group)) {
-      if (!isUp.test(node)) {
+  private View open(long id, int group, Map<String, Optional<ManagedChannel>> found) {
+    for (String replica : nodes.replicasOf(group)) {
+      Optional<ManagedChannel> node =
+          found.computeIfAbsent(replica, it -> nodes.find(it, Nodes.PATIENCE_SECONDS).join());
+      if (node.isEmpty()) {
         continue;
       }
       Iterator<Block> blocks =
-          BackupGrpc.newBlockingStub(node)
+          BackupGrpc.newBlockingStub(node.get())
               .read(ReadRequest.newBuilder().setId(id).setGroup(group).build());
       try {
-        blocks.next();
-        return blocks;
+        return new View(blocks.next().getKeysInView(), blocks);
       } catch (StatusRuntimeException e) {
         if (e.getStatus().getCode() != Status.Code.NOT_FOUND) {
           throw e;

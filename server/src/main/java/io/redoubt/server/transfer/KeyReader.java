@@ -1,5 +1,6 @@
 package io.redoubt.server.transfer;
 
+import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.redoubt.server.backup.v1.Piece;
@@ -11,8 +12,11 @@ import java.util.function.Consumer;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
- * Reads one database of a Redis as pieces. Each round of SCAN costs three round trips, and a value
- * that is longer than its first piece takes further ones of its own.
+ * Reads one database of a Redis as pieces. Each round of SCAN costs up to four round trips, and a
+ * value that is longer than its first piece takes further ones of its own.
+ *
+ * <p>Redis limits replies by elements, not bytes. So a bulky collection is read by itself, from one
+ * element up, and each piece's size decides how many elements the next asks for.
  */
 final class KeyReader {
   private static final int KEYS_PER_SCAN = 500;
@@ -20,6 +24,8 @@ final class KeyReader {
   private static final int LATER_BYTES = 512 << 10;
   private static final int FIRST_ELEMENTS = 32;
   private static final int LATER_ELEMENTS = 1000;
+  private static final int BULKY_BYTES = 64 << 10;
+  private static final int MAX_GROWTH = 8;
   private static final String START = "0";
   private static final long NO_SUCH_KEY = -2;
   private static final ByteString HYPERLOGLOG = ByteString.copyFromUtf8("HYLL");
@@ -57,12 +63,35 @@ final class KeyReader {
       List<?> page = (List<?>) source.call("SCAN", cursor, "COUNT", KEYS_PER_SCAN);
       cursor = Source.text(page.get(0));
       List<Reading> readings = describe(Source.strings(page.get(1)));
+      List<Reading> bulky = takeBulky(readings);
       readings.forEach(Reading::ask);
       List<Object> firstReplies = source.replies(readings.size());
       for (int i = 0; i < readings.size(); i++) {
         readings.get(i).readOn(firstReplies.get(i));
       }
+      bulky.forEach(Reading::readAlone);
     } while (!cursor.equals(START));
+  }
+
+  private List<Reading> takeBulky(List<Reading> readings) {
+    List<Reading> collections = readings.stream().filter(it -> !it.isString()).toList();
+    collections.forEach(it -> source.send("MEMORY", "USAGE", it.key));
+    List<Object> sizes = source.replies(collections.size());
+    List<Reading> bulky = new ArrayList<>();
+    for (int i = 0; i < sizes.size(); i++) {
+      if (sizes.get(i) instanceof Long bytes && bytes > BULKY_BYTES) {
+        bulky.add(collections.get(i));
+      }
+    }
+    readings.removeAll(bulky);
+    return bulky;
+  }
+
+  /** How many elements to ask for, after a request for {@code asked} brought {@code bytes}. */
+  static int nextCount(int asked, long bytes) {
+    long fitting = (long) asked * LATER_BYTES / Math.max(1, bytes);
+    return Ints.constrainToRange(
+        Ints.saturatedCast(fitting), 1, Math.min(asked * MAX_GROWTH, LATER_ELEMENTS));
   }
 
   private List<Reading> describe(List<byte[]> keys) {
@@ -98,15 +127,22 @@ final class KeyReader {
       this.key = key;
       piece = Piece.newBuilder().setDatabase(database).setKey(ByteString.copyFrom(key));
       piece.setType(type).setDeadline(deadline).setFirst(true);
+      asked = isString() ? FIRST_BYTES : FIRST_ELEMENTS;
+    }
+
+    boolean isString() {
+      return piece.getType() == Piece.Type.TYPE_STRING;
+    }
+
+    void readAlone() {
+      asked = 1;
+      ask();
+      readOn(source.replies(1).get(0));
     }
 
     void ask() {
-      asked = piece.getFirst() ? FIRST_ELEMENTS : LATER_ELEMENTS;
       switch (piece.getType()) {
-        case TYPE_STRING -> {
-          asked = piece.getFirst() ? FIRST_BYTES : LATER_BYTES;
-          source.send("GETRANGE", key, position, position + asked - 1);
-        }
+        case TYPE_STRING -> source.send("GETRANGE", key, position, position + asked - 1);
         case TYPE_LIST -> source.send("LRANGE", key, position, position + asked - 1);
         case TYPE_HASH -> source.send("HSCAN", key, cursor, "COUNT", asked);
         case TYPE_SET -> source.send("SSCAN", key, cursor, "COUNT", asked);
@@ -133,6 +169,8 @@ final class KeyReader {
           return;
         }
         piece.setFirst(false);
+        long bytes = piece.getPartsList().stream().mapToLong(ByteString::size).sum();
+        asked = isString() ? LATER_BYTES : nextCount(asked, bytes);
         ask();
       }
     }

@@ -5,9 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.protobuf.ByteString;
 import io.redoubt.proto.origin.Call;
 import io.redoubt.proto.origin.Lane;
-import io.redoubt.proto.origin.Link;
 import io.redoubt.proto.origin.Origin;
-import io.redoubt.proto.origin.StreamLink;
 import io.redoubt.proto.slot.SlotMap;
 import io.redoubt.proto.slot.Slots;
 import io.redoubt.proto.wire.Args;
@@ -53,13 +51,8 @@ final class Loader implements AutoCloseable {
   Loader(Nodes nodes, Progress progress) {
     this.progress = progress;
     slots = new SlotMap(nodes.map());
-    for (int i = 0; i < nodes.map().getGroupsCount(); i++) {
-      int group = i;
-      List<Link> links =
-          nodes.replicasOf(group).stream()
-              .<Link>map(node -> new StreamLink(() -> node, group))
-              .toList();
-      origins.add(new Origin(group, links, thread));
+    for (int group = 0; group < nodes.map().getGroupsCount(); group++) {
+      origins.add(new Origin(group, nodes.linksTo(group), thread));
       lanes.add(new Lane(group));
     }
   }

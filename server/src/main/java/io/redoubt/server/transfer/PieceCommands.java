@@ -10,6 +10,9 @@ import java.util.List;
 
 /** The ordinary commands that write a piece. */
 final class PieceCommands {
+  /** A command ends with the element that takes it to this size. */
+  private static final int COMMAND_BYTES = 256 << 10;
+
   private PieceCommands() {}
 
   static List<Args> of(Piece piece) {
@@ -31,14 +34,29 @@ final class PieceCommands {
         // SCAN may give a key twice.
         commands.add(command("DEL", key, List.of()));
       }
-      if (!parts.isEmpty()) {
-        commands.add(add(piece.getType(), key, parts));
-      }
+      runsOf(piece.getType(), parts).forEach(run -> commands.add(add(piece.getType(), key, run)));
     }
     if (expires) {
       commands.add(command("PEXPIREAT", key, List.of(deadline)));
     }
     return commands;
+  }
+
+  /** Keeps a field with its value, and a member with its score. */
+  private static List<List<Bytes>> runsOf(Piece.Type type, List<Bytes> parts) {
+    boolean inPairs = type == Piece.Type.TYPE_HASH || type == Piece.Type.TYPE_SORTED_SET;
+    List<List<Bytes>> runs = new ArrayList<>();
+    int start = 0;
+    long bytes = 0;
+    for (int end = 1; end <= parts.size(); end++) {
+      bytes += parts.get(end - 1).length();
+      if (end == parts.size() || (bytes >= COMMAND_BYTES && (!inPairs || end % 2 == 0))) {
+        runs.add(parts.subList(start, end));
+        start = end;
+        bytes = 0;
+      }
+    }
+    return runs;
   }
 
   private static Args add(Piece.Type type, Bytes key, List<Bytes> parts) {

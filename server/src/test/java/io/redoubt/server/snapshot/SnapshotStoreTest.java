@@ -109,7 +109,8 @@ class SnapshotStoreTest {
 
   private Path save(SnapshotStore store, Machine.Capture capture) throws IOException {
     Path target = Files.createDirectory(directory.resolve("snapshot" + snapshots++));
-    store.save(capture, target);
+    store.add(capture);
+    store.checkpoint(target);
     return target;
   }
 
