@@ -7,7 +7,8 @@ ARG MAVEN_IMAGE=maven:3.9-eclipse-temurin-25
 
 FROM ${JRE_IMAGE} AS runtime
 # A new volume takes its owner from the directory that it covers.
-RUN mkdir /data /secrets /credentials && chown 10001:10001 /data /secrets /credentials
+RUN mkdir /data /authority /secrets /credentials \
+  && chown 10001:10001 /data /authority /secrets /credentials
 USER 10001:10001
 WORKDIR /data
 # bin/redoubt gives the heap half of the container's memory.

@@ -42,19 +42,29 @@ x-settings: &settings
   REDOUBT_PASSWORD_FILE: /secrets/password
 
 services:
-  # Makes the secrets once. Clients get a volume of their own, without the nodes' key and secret.
+  # Makes the secrets once, in a volume that nothing else mounts. The nodes get all but the CA's
+  # key, and clients only the password and the CA's certificate.
   secrets:
     <<: [*image, *confined]
     entrypoint: [bash, -euc]
     command:
       - |
-        redoubt secrets /secrets --hosts n1,n2,n3,localhost,127.0.0.1
-        cat /secrets/password > /credentials/password
-        cat /secrets/ca.crt > /credentials/ca.crt
+        redoubt secrets /authority --hosts n1,n2,n3,localhost,127.0.0.1
+        # Running containers read these files, so only those that differ are written.
+        share() {
+          for file in "$${@:2}"; do
+            [[ -f $$1/$$file && $$(<$$1/$$file) == "$$(</authority/$$file)" ]] ||
+              cat /authority/$$file > $$1/$$file
+          done
+        }
+        share /credentials password ca.crt
+        umask 077
+        share /secrets password ca.crt secrets.conf node.crt node.key
     healthcheck:
       disable: true
     volumes:
-      - secrets:/secrets
+      - secrets:/authority
+      - node-secrets:/secrets
       - credentials:/credentials
 
   n1:
@@ -70,7 +80,7 @@ services:
       - 127.0.0.1:${N1_HTTP_PORT:-9379}:9379
     volumes:
       - n1:/data
-      - secrets:/secrets:ro
+      - node-secrets:/secrets:ro
 
   n2:
     <<: *node
@@ -85,7 +95,7 @@ services:
       - 127.0.0.1:${N2_HTTP_PORT:-9380}:9379
     volumes:
       - n2:/data
-      - secrets:/secrets:ro
+      - node-secrets:/secrets:ro
 
   n3:
     <<: *node
@@ -100,7 +110,7 @@ services:
       - 127.0.0.1:${N3_HTTP_PORT:-9381}:9379
     volumes:
       - n3:/data
-      - secrets:/secrets:ro
+      - node-secrets:/secrets:ro
 
   # It asks for no password, so its port is not published.
   prometheus:
@@ -140,6 +150,7 @@ volumes:
   n2:
   n3:
   secrets:
+  node-secrets:
   credentials:
   prometheus:
   grafana:
