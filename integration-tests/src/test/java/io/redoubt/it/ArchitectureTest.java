@@ -60,8 +60,9 @@ class ArchitectureTest {
           server.cluster  | proto server.metrics raft server.keyspace server.value server.command server.machine server.shard server.channel
           server.tls      | proto.auth raft.log raft.transport server.cluster
           server.admin    | proto server.metrics server.command server.cluster
-          server.resp     | proto server.metrics server.value server.command server.shard server.cluster server.admin server.channel
-          server.grpc     | proto server.metrics raft.transport server.command server.shard server.cluster server.channel
+          server.pubsub   | proto raft server.channel server.command
+          server.resp     | proto server.metrics server.value server.command server.shard server.cluster server.admin server.channel server.pubsub
+          server.grpc     | proto server.metrics raft.transport server.command server.shard server.cluster server.channel server.pubsub
           server.http     | proto raft server.command server.metrics server.shard server.cluster server.admin
           server          | proto raft
           """)

@@ -28,6 +28,9 @@ import io.redoubt.server.grpc.GrpcServer;
 import io.redoubt.server.grpc.MeteredLine;
 import io.redoubt.server.grpc.StoreService;
 import io.redoubt.server.http.Monitor;
+import io.redoubt.server.pubsub.Broker;
+import io.redoubt.server.pubsub.BrokerCommands;
+import io.redoubt.server.pubsub.Subscriptions;
 import io.redoubt.server.resp.RespOptions;
 import io.redoubt.server.resp.RespServer;
 import io.redoubt.server.shard.Line;
@@ -129,10 +132,13 @@ public final class Node implements AutoCloseable {
     List<Command> nodeCommands =
         new ArrayList<>(new NodeCommands(member.admin(), facts, resp::statistics).rows());
     nodeCommands.addAll(ClusterCommands.rows(topology));
+    Broker broker = startBroker(resp.subscriptions());
+    nodeCommands.addAll(new BrokerCommands(broker).rows());
     // One each, so that clients who use up their budget take nothing from peers.
     Function<IntFunction<@Nullable Line>, StoreService> service =
         replicas ->
-            new StoreService(config.id(), member.store(), member.admin(), nodeCommands, replicas);
+            new StoreService(
+                config.id(), member.store(), member.admin(), nodeCommands, replicas, broker);
     member.serveToPeers(service.apply(member::connectTo).bindService());
     grpc.serve(
         service.apply(MeteredLine.around(member::connectTo, member.admin().activity())),
@@ -143,8 +149,18 @@ public final class Node implements AutoCloseable {
     // Closed in reverse. Peers are served to the last, so that leaders can hand over.
     closer.register(network::close);
     closer.register(member::close);
+    closer.register(broker::close);
     closer.register(grpc::close);
     closer.register(resp::close);
+  }
+
+  private Broker startBroker(Subscriptions subscriptions) {
+    List<String> members =
+        member.admin().map().getMembersList().stream().map(ClusterMap.Member::getId).toList();
+    Broker broker = new Broker(config.id(), members, member::channelTo, subscriptions);
+    member.serveToPeers(broker.bindService());
+    member.onPublished(group -> (messages, term) -> broker.publishLogged(group, term, messages));
+    return broker;
   }
 
   private <T> T listen(String option, int port, Binding<T> binding) {

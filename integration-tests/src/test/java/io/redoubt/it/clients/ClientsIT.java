@@ -36,6 +36,13 @@ class ClientsIT {
   }
 
   @Nested
+  class PubSub extends PubSubCases {
+    PubSub() {
+      super(cluster);
+    }
+  }
+
+  @Nested
   class Tools extends ToolCases {
     Tools() {
       super(cluster);

@@ -121,7 +121,7 @@ abstract class LibraryCases {
     return tags.get(index / 100 % tags.size()) + index / 100;
   }
 
-  private static Jedis jedis(ClusterNode node, RedisProtocol protocol, String password) {
+  static Jedis jedis(ClusterNode node, RedisProtocol protocol, String password) {
     return new Jedis(
         Ports.HOST,
         node.port(),

@@ -123,6 +123,27 @@ abstract class SameAsRedisCases {
     compare(LOG_IN + wire);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SUBSCRIBE a b a; PSUBSCRIBE a* ''; SSUBSCRIBE a; UNSUBSCRIBE b c; UNSUBSCRIBE; SUNSUBSCRIBE",
+        "UNSUBSCRIBE; PUNSUBSCRIBE; SUNSUBSCRIBE; UNSUBSCRIBE a; SUBSCRIBE; PUBLISH a; SPUBLISH a",
+        "SSUBSCRIBE a; PING; PING x; PING x y; GET none; CLIENT GETNAME; NOPE; SUNSUBSCRIBE a; PING",
+        "PSUBSCRIBE a; RESET; AUTH open-sesame; PING; PUBSUB NUMPAT; PUBLISH a 1",
+        "SUBSCRIBE a; PSUBSCRIBE [a]; PUBLISH a 1; PING; SPUBLISH a 2; UNSUBSCRIBE; PUBLISH a 3",
+        "SSUBSCRIBE a; SPUBLISH a 1; PUBSUB SHARDCHANNELS a; PUBSUB SHARDNUMSUB a b; PUBLISH a 2",
+        "SUBSCRIBE ab; PUBSUB CHANNELS a?; PUBSUB CHANNELS ''; PUBSUB NUMSUB ab b ab; PUBSUB NUMSUB",
+        "PUBSUB; PUBSUB nope; PUBSUB channels a b; PUBSUB NUMPAT a",
+        "CLIENT REPLY OFF; SUBSCRIBE a; PUBLISH a 1; UNSUBSCRIBE; CLIENT REPLY ON",
+        "SUBSCRIBE a; MULTI; PING; PUBLISH a 1; EXEC; MULTI; SUBSCRIBE b; UNSUBSCRIBE a; EXEC",
+        "COMMAND INFO publish subscribe punsubscribe pubsub|numpat"
+      })
+  void publishAndSubscribe(String script) {
+    for (int protocol = 2; protocol <= 3; protocol++) {
+      commands("HELLO " + protocol + "; " + script);
+    }
+  }
+
   @Test
   void randomInlineQuoting() {
     List<String> pieces =

@@ -120,6 +120,9 @@ public sealed interface Reply {
     public static final long FOR_EVER = Long.MAX_VALUE;
   }
 
+  /** Arrays that RESP3 sends as pushes, one after another. Only RESP connections see this. */
+  record Pushes(List<List<Reply>> each) implements Reply {}
+
   /** The cluster, not the command, failed. No command can forge one of these. */
   record Failure(Code code, String detail) implements Reply {
     /** The error as RESP clients see it. */

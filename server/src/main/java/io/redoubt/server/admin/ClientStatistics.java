@@ -17,4 +17,10 @@ public record ClientStatistics(
     long evicted,
     long commands,
     long bytesRead,
-    long bytesWritten) {}
+    long bytesWritten,
+    Subscribed subscribed) {
+  /** The names that have a subscriber now, and the subscribers that have been cut off. */
+  public record Subscribed(int channels, int patterns, int shardChannels, long cutOff) {
+    public static final Subscribed NONE = new Subscribed(0, 0, 0, 0);
+  }
+}

@@ -56,7 +56,8 @@ final class Info {
   private final Saves saves;
   private final long startNanos = System.nanoTime();
   private final String runId;
-  private volatile ClientStatistics atReset = new ClientStatistics(0, 0, 0, 0, 0, 0, 0, 0, 0);
+  private volatile ClientStatistics atReset =
+      new ClientStatistics(0, 0, 0, 0, 0, 0, 0, 0, 0, ClientStatistics.Subscribed.NONE);
 
   Info(Admin admin, NodeFacts facts, Supplier<ClientStatistics> statistics, Saves saves) {
     this.admin = admin;
@@ -195,6 +196,13 @@ final class Info {
         .add("total_error_replies", admin.activity().commands().errors())
         .add("rejected_connections", sinceReset(ClientStatistics::rejected))
         .add("evicted_clients", sinceReset(ClientStatistics::evicted));
+    ClientStatistics.Subscribed subscribed = statistics.get().subscribed();
+    out.add("pubsub_channels", subscribed.channels())
+        .add("pubsub_patterns", subscribed.patterns())
+        .add("pubsubshard_channels", subscribed.shardChannels())
+        .add(
+            "client_output_buffer_limit_disconnections",
+            sinceReset(all -> all.subscribed().cutOff()));
     usage.ifPresent(
         totals ->
             out.add("expired_keys", totals.expiredKeys())

@@ -14,6 +14,7 @@ import io.redoubt.raft.log.Disk;
 import io.redoubt.raft.log.LogStore;
 import io.redoubt.raft.transport.EventLoops;
 import io.redoubt.raft.transport.PeerNetwork;
+import io.redoubt.server.channel.Message;
 import io.redoubt.server.cluster.v1.Charter;
 import io.redoubt.server.cluster.v1.ClusterState;
 import io.redoubt.server.cluster.v1.IntroduceResponse;
@@ -36,6 +37,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -259,6 +262,11 @@ public final class Member implements AutoCloseable {
 
   public Optional<BackupViews> backupsOf(int group) {
     return Optional.ofNullable(shards.get(group)).map(Shard::backups);
+  }
+
+  /** Gives each replica its listener; see {@link Shard#onPublished}. */
+  public void onPublished(IntFunction<ObjLongConsumer<List<Message>>> listenerOfGroup) {
+    shards.forEach((group, shard) -> shard.onPublished(listenerOfGroup.apply(group)));
   }
 
   public void serveToPeers(ServerServiceDefinition service) {

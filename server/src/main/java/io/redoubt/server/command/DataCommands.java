@@ -2,6 +2,7 @@ package io.redoubt.server.command;
 
 import io.redoubt.server.command.bitmap.BitmapCommands;
 import io.redoubt.server.command.block.BlockCommands;
+import io.redoubt.server.command.channel.PublishCommands;
 import io.redoubt.server.command.hash.HashCommands;
 import io.redoubt.server.command.key.DatabaseCommands;
 import io.redoubt.server.command.key.KeyCommands;
@@ -36,6 +37,11 @@ public final class DataCommands {
                   LockCommands.ROWS)
               .flatMap(List::stream)
               .toList());
+
+  /** What a script or a block may hold. On its own, PUBLISH is for a node to run. */
+  public static final CommandTable INNER =
+      new CommandTable(
+          Stream.concat(TABLE.rows().stream(), PublishCommands.ROWS.stream()).toList());
 
   private DataCommands() {}
 }

@@ -9,6 +9,7 @@ public enum Flag {
   /** Can take more memory, so a full store refuses it. */
   DENYOOM,
   ADMIN,
+  PUBSUB,
   NOSCRIPT,
   /** May be parked until something changes. */
   BLOCKING,

@@ -26,7 +26,7 @@ public final class Glob {
   }
 
   /** {@code meter} hears of the pattern's bytes as they are read, and may throw. */
-  static boolean matches(Bytes pattern, Bytes text, boolean ignoreCase, LongConsumer meter) {
+  public static boolean matches(Bytes pattern, Bytes text, boolean ignoreCase, LongConsumer meter) {
     if (text.isEmpty()) {
       // In Redis, no run of several stars matches the empty text.
       return pattern.isEmpty() || pattern.is("*");

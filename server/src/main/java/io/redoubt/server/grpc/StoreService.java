@@ -13,6 +13,8 @@ import io.redoubt.proto.v1.GetClusterMapResponse;
 import io.redoubt.proto.v1.GetNodeStatusRequest;
 import io.redoubt.proto.v1.GetNodeStatusResponse;
 import io.redoubt.proto.v1.StoreGrpc;
+import io.redoubt.proto.v1.SubscribeRequest;
+import io.redoubt.proto.v1.SubscribeResponse;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Invocation;
 import io.redoubt.proto.wire.Reply;
@@ -25,6 +27,7 @@ import io.redoubt.server.command.DataCommands;
 import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.metrics.Traffic;
+import io.redoubt.server.pubsub.Broker;
 import io.redoubt.server.shard.Line;
 import io.redoubt.server.shard.Store;
 import java.util.List;
@@ -46,6 +49,7 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
   private final Admin admin;
   private final CommandTable commands;
   private final IntFunction<@Nullable Line> replicas;
+  private final Broker broker;
   private final TransitBudget budget = new TransitBudget(Runtime.getRuntime().maxMemory() / 6);
 
   /** {@code replicas} connects to this node's replica of a group, if it has one. */
@@ -54,7 +58,9 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
       Store store,
       Admin admin,
       List<Command> nodeCommands,
-      IntFunction<@Nullable Line> replicas) {
+      IntFunction<@Nullable Line> replicas,
+      Broker broker) {
+    this.broker = broker;
     this.self = self;
     this.store = store;
     this.admin = admin;
@@ -174,6 +180,11 @@ public final class StoreService extends StoreGrpc.StoreImplBase {
 
   private static void respond(Reply reply, StreamObserver<ExecuteResponse> response) {
     complete(response, ExecuteResponse.newBuilder().setResult(Results.toResult(reply)).build());
+  }
+
+  @Override
+  public void subscribe(SubscribeRequest request, StreamObserver<SubscribeResponse> responses) {
+    SubscribeCall.start(broker, request, responses);
   }
 
   @Override

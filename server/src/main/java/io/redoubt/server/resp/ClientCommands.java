@@ -18,6 +18,7 @@ import io.redoubt.server.command.Handler;
 import io.redoubt.server.command.Help;
 import io.redoubt.server.command.KeyRange;
 import io.redoubt.server.command.Parse;
+import io.redoubt.server.pubsub.Kind;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -223,7 +224,7 @@ final class ClientCommands {
     if (Stream.of("normal", "master", "replica", "slave", "pubsub").noneMatch(type::is)) {
       throw quoting("ERR Unknown client type", type);
     }
-    return session -> type.is("normal");
+    return session -> type.is(session.subscriber.isSubscribed() ? "pubsub" : "normal");
   }
 
   private static boolean choice(Bytes word, String yes, String no) {
@@ -241,7 +242,8 @@ final class ClientCommands {
   private static String line(Session session) {
     long now = System.nanoTime();
     String flags =
-        (session.transaction.queued >= 0 ? "x" : "")
+        (session.subscriber.isSubscribed() ? "P" : "")
+            + (session.transaction.queued >= 0 ? "x" : "")
             + (session.isBlocked() ? "b" : "")
             + (session.readOnly ? "r" : "")
             + (session.noEvict ? "e" : "")
@@ -249,7 +251,8 @@ final class ClientCommands {
     return String.format(
         Locale.ROOT,
         """
-        id=%d addr=%s laddr=%s fd=0 name=%s age=%d idle=%d flags=%s db=%d sub=0 psub=0 ssub=0 \
+        id=%d addr=%s laddr=%s fd=0 name=%s age=%d idle=%d flags=%s db=%d \
+        sub=%d psub=%d ssub=%d \
         multi=%d qbuf=%d qbuf-free=0 argv-mem=0 multi-mem=0 rbs=0 rbp=0 obl=0 oll=0 omem=%d \
         tot-mem=%d events=r cmd=%s user=default redir=-1 resp=%d lib-name=%s lib-ver=%s
         """,
@@ -261,6 +264,9 @@ final class ClientCommands {
         TimeUnit.NANOSECONDS.toSeconds(now - session.activeNanos),
         flags.isEmpty() ? "N" : flags,
         session.database,
+        session.subscriber.count(Kind.CHANNEL),
+        session.subscriber.count(Kind.PATTERN),
+        session.subscriber.count(Kind.SHARD_CHANNEL),
         session.transaction.queued,
         session.inputBytes,
         session.outputBytes,

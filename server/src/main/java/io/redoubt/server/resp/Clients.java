@@ -2,6 +2,9 @@ package io.redoubt.server.resp;
 
 import io.netty.channel.Channel;
 import io.redoubt.server.admin.ClientStatistics;
+import io.redoubt.server.pubsub.Kind;
+import io.redoubt.server.pubsub.Subscriber;
+import io.redoubt.server.pubsub.Subscriptions;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -14,6 +17,7 @@ final class Clients {
   final LongAdder bytesRead = new LongAdder();
   final LongAdder bytesWritten = new LongAdder();
   final LongAdder evictions = new LongAdder();
+  final Subscriptions subscriptions;
 
   private final RespOptions options;
   private final Map<Long, Session> sessions = new ConcurrentSkipListMap<>();
@@ -22,6 +26,7 @@ final class Clients {
 
   Clients(RespOptions options) {
     this.options = options;
+    subscriptions = new Subscriptions(options.bufferBudgetBytes() / 2);
   }
 
   /** Null if there are too many clients. */
@@ -30,7 +35,8 @@ final class Clients {
       rejected++;
       return null;
     }
-    Session session = new Session(++admitted, channel, options.password() == null);
+    Session session =
+        new Session(++admitted, channel, options.password() == null, new Subscriber(subscriptions));
     sessions.put(session.id, session);
     return session;
   }
@@ -58,6 +64,11 @@ final class Clients {
         evictions.sum(),
         commands.sum(),
         bytesRead.sum(),
-        bytesWritten.sum());
+        bytesWritten.sum(),
+        new ClientStatistics.Subscribed(
+            subscriptions.names(Kind.CHANNEL).size(),
+            subscriptions.names(Kind.PATTERN).size(),
+            subscriptions.names(Kind.SHARD_CHANNEL).size(),
+            subscriptions.cutOffs()));
   }
 }

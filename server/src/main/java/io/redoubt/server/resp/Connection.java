@@ -47,6 +47,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     output = new Output(channel, account, this::wake);
     parser = new RequestParser(input, account, backend.maxBulkBytes());
     pipeline = new Pipeline(backend, session, parser, output, this::wake);
+    session.subscriber.onNews(this::wake);
   }
 
   /** Sends an error if the socket takes it at once, and closes. */
@@ -120,6 +121,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   private void advance() {
     boolean starved = runCommands();
+    if (session.subscriber.cutOffFor() != null && !account.isClosed()) {
+      LOG.warn(
+          "Closing the connection from {}: {}", session.address, session.subscriber.cutOffFor());
+      dropBuffers();
+    }
     pipeline.publishStatistics();
     long written = output.flush();
     if (written > 0) {
@@ -207,6 +213,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   /** Commands that are still running keep this object alive, so it has to let go by itself. */
   private void dropBuffers() {
     session.kill();
+    session.subscriber.reset();
     input.discard();
     parser.consume();
     output.discard();

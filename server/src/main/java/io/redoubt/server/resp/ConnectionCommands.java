@@ -129,6 +129,7 @@ final class ConnectionCommands {
   private Reply reset(Session session, Args args) {
     session.authenticated = password == null;
     session.transaction.reset();
+    session.subscriber.reset();
     session.replies = Session.Replies.ON;
     session.database = 0;
     session.resp3 = false;

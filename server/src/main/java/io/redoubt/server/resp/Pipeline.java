@@ -1,5 +1,6 @@
 package io.redoubt.server.resp;
 
+import static io.redoubt.server.pubsub.BrokerCommands.publishes;
 import static java.util.Objects.requireNonNull;
 
 import io.redoubt.proto.origin.Lane;
@@ -27,9 +28,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Starts one connection's commands in the order sent, and gives out their replies in that order.
  *
- * <p>Commands with keys overlap, and their lane keeps them in order. Fast commands that touch no
- * data, such as SELECT, act at once. Any other command runs alone, as does a read from the local
- * replica, and nothing follows one that may wait.
+ * <p>Commands with keys overlap, and their lane keeps them in order. So does a run of PUBLISHes.
+ * Fast commands that touch no data, such as SELECT, act at once. Any other command runs alone, as
+ * does a read from the local replica, and nothing follows one that may wait.
  */
 final class Pipeline {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
@@ -123,8 +124,21 @@ final class Pipeline {
     }
   }
 
-  /** Moves the replies whose turn has come to the output. */
+  /**
+   * Moves the replies whose turn has come to the output, and then any published messages. Those
+   * wait for a running command's reply, since the command may have published them.
+   */
   void collectReplies() {
+    int before = unanswered.size();
+    collectTurns();
+    if (session.subscriber.isSubscribed()
+        && !session.isEnding()
+        && (isIdle() || isBlocked() || unanswered.size() < before)) {
+      SubscribeCommands.forwardMessages(session, output);
+    }
+  }
+
+  private void collectTurns() {
     stopwatch.newRound();
     for (Turn turn = unanswered.peek(); turn != null; turn = unanswered.peek()) {
       Reply reply = turn.reply;
@@ -201,6 +215,11 @@ final class Pipeline {
       if (!session.authenticated && !command.is(Flag.NO_AUTH)) {
         throw new CommandException("NOAUTH Authentication required.");
       }
+      Reply inSubscribedMode = SubscribeCommands.intercept(session, command, args);
+      if (inSubscribedMode != null) {
+        answer(inSubscribedMode);
+        return;
+      }
       if (transaction.queues(command)) {
         backend.reach().check(command, args, false);
         answer(transaction.queue(command, args));
@@ -210,7 +229,10 @@ final class Pipeline {
       tally.reject(backend.table().find(args));
       throw transaction.refused(args, refusal);
     }
-    if (transaction.isOpen()
+    if (!isIdle() && last != null && publishes(command) != publishes(last)) {
+      // Messages take no lane, so they keep their order only among themselves.
+      runningAlone = true;
+    } else if (transaction.isOpen()
         && command.name().equals(TransactionCommands.EXEC)
         && transaction.isAllForGroup()) {
       // As one command of the lane, so that pipelined transactions overlap.
@@ -289,7 +311,7 @@ final class Pipeline {
     if (now != null && !isUncertain(now)) {
       answer(now);
     } else {
-      runningAlone = true;
+      runningAlone = !publishes(command);
       var unused =
           future.exceptionally(CommandException::replyFor).thenAccept(handOn(command, args));
     }
@@ -303,7 +325,7 @@ final class Pipeline {
     }
     parser.consume();
     tally.replied(tally.take(), reply);
-    if (session.takeReplyTurn()) {
+    if (session.takeReplyTurn() || reply instanceof Reply.Pushes) {
       output.add(reply, session.resp3);
     }
   }

@@ -7,6 +7,7 @@ import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.server.value.Decimals;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +77,11 @@ final class ReplyEncoder {
       number(resp3 ? '=' : '$', format.length() + verbatim.bytes().length());
       copy(format);
       body(verbatim.bytes());
+    } else if (reply instanceof Reply.Pushes pushes) {
+      for (List<Reply> push : pushes.each()) {
+        number(resp3 ? '>' : '*', push.size());
+        push.forEach(item -> add(item, resp3));
+      }
     } else if (reply instanceof Reply.Refusal refusal) {
       line('-', refusal.text());
     } else {

@@ -24,6 +24,7 @@ import io.redoubt.server.cluster.Topology;
 import io.redoubt.server.command.Command;
 import io.redoubt.server.command.CommandTable;
 import io.redoubt.server.command.DataCommands;
+import io.redoubt.server.pubsub.Subscriptions;
 import io.redoubt.server.shard.Store;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -116,6 +117,7 @@ public final class RespServer implements AutoCloseable {
       Store store, Admin admin, List<Command> nodeCommands, @Nullable Topology topology) {
     List<Command> rows = new ArrayList<>(DataCommands.TABLE.rows());
     rows.addAll(nodeCommands);
+    rows.addAll(SubscribeCommands.rows());
     rows.addAll(new TransactionCommands(store).rows());
     rows.addAll(new ConnectionCommands(options.password(), topology != null).rows());
     rows.addAll(WaitCommand.rows(admin));
@@ -135,6 +137,11 @@ public final class RespServer implements AutoCloseable {
 
   public InetSocketAddress address() {
     return (InetSocketAddress) listener.localAddress();
+  }
+
+  /** The node's subscriptions, for a broker to serve and other front ends to join. */
+  public Subscriptions subscriptions() {
+    return clients.subscriptions;
   }
 
   public ClientStatistics statistics() {

@@ -7,6 +7,7 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.util.NetUtil;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.server.command.CommandException;
+import io.redoubt.server.pubsub.Subscriber;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ final class Session {
   final String localAddress;
   final long openedNanos = System.nanoTime();
   final Transaction transaction = new Transaction();
+  final Subscriber subscriber;
   private final Channel channel;
 
   boolean authenticated;
@@ -53,7 +55,8 @@ final class Session {
 
   private volatile boolean ending;
 
-  Session(long id, Channel channel, boolean authenticated) {
+  Session(long id, Channel channel, boolean authenticated, Subscriber subscriber) {
+    this.subscriber = subscriber;
     this.id = id;
     this.channel = channel;
     this.authenticated = authenticated;

@@ -30,6 +30,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ public final class Shard implements AutoCloseable {
   private final Listeners listeners;
   private final Housekeeper housekeeper;
   private volatile Runnable onLeaderChange = () -> {};
-  private volatile Consumer<List<Message>> onPublished = messages -> {};
+  private volatile ObjLongConsumer<List<Message>> onPublished = (messages, term) -> {};
 
   /**
    * Adds the replica to a host that has not started.
@@ -195,15 +196,15 @@ public final class Shard implements AutoCloseable {
     onLeaderChange = listener;
   }
 
-  /** {@code listener} runs on the apply thread, once the messages' entry is visible to reads. */
-  public void onPublished(Consumer<List<Message>> listener) {
+  /** {@code listener} gets an entry's messages and term on the apply thread, once reads see it. */
+  public void onPublished(ObjLongConsumer<List<Message>> listener) {
     onPublished = listener;
   }
 
   /** One node serves in a term, and never again after a restart, so no message goes out twice. */
   private void published(List<Message> messages, long term) {
     if (term != 0 && group.servingTerm() == term) {
-      onPublished.accept(messages);
+      onPublished.accept(messages, term);
     }
   }
 

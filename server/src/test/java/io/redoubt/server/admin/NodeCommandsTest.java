@@ -29,7 +29,11 @@ class NodeCommandsTest {
   private final CommandTable table =
       new CommandTable(
           new NodeCommands(
-                  admin, facts, () -> new ClientStatistics(3, 0, 0, 0, 0, 0, commands, 0, 0))
+                  admin,
+                  facts,
+                  () ->
+                      new ClientStatistics(
+                          3, 0, 0, 0, 0, 0, commands, 0, 0, ClientStatistics.Subscribed.NONE))
               .rows());
 
   @Test

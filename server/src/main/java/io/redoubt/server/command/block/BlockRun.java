@@ -59,7 +59,7 @@ final class BlockRun {
   }
 
   private Command lookUp(Args args) {
-    Command command = DataCommands.TABLE.lookup(args);
+    Command command = DataCommands.INNER.lookup(args);
     if (command.gather() != null && !context.ownsAllSlots()) {
       throw CommandException.concernsEveryGroup(command.name(), "a transaction");
     }

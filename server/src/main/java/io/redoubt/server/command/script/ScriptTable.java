@@ -43,12 +43,18 @@ final class ScriptTable {
           "info",
           "lastsave",
           "multi",
+          "psubscribe",
+          "pubsub",
+          "punsubscribe",
           "quit",
           "reset",
           "role",
           "save",
           "shutdown",
+          "ssubscribe",
           "subscribe",
+          "sunsubscribe",
+          "unsubscribe",
           "unwatch",
           "waitaof",
           "watch");
@@ -56,7 +62,7 @@ final class ScriptTable {
   private static final CommandTable TABLE =
       new CommandTable(
           Stream.concat(
-                  DataCommands.TABLE.rows().stream(),
+                  DataCommands.INNER.rows().stream(),
                   Stream.of(
                       row("ping", atLeast(1), ScriptTable::ping),
                       row("echo", exactly(2), (context, args) -> Reply.bulk(args.get(1))),
