@@ -32,5 +32,8 @@ public interface RaftGroup<R> {
   /** Completes when a snapshot holds all that was applied before this call. */
   CompletableFuture<?> snapshot();
 
+  /** How many replicas are known to have applied an entry. Peers report twice a second. */
+  int replicasThatApplied(long index);
+
   GroupStatus status();
 }

@@ -105,18 +105,19 @@ class WaitersIT {
           .isEqualTo(Resp.error("UNBLOCKED client unblocked via CLIENT UNBLOCK"));
       assertThat(client.call("LLEN", "unblocked").asLong()).isOne();
 
-      block(client, node, 1, "WAIT", "2", "0");
+      block(client, node, 1, "WAIT", "3", "0");
       assertThat(node.call("CLIENT", "UNBLOCK", id).asLong()).isOne();
-      assertThat(client.read().asLong()).isOne();
+      assertThat(client.read().asLong()).isBetween(1L, 2L);
       awaitBlocked(node, 0);
     }
   }
 
   @Test
-  void waitClaimsAMajorityAndNoMore() {
+  void waitClaimsAMajorityAtOnceAndTheRestWhenTheyReport() {
     ClusterNode node = cluster.node(1);
     assertThat(node.call("WAIT", "1", "0").asLong()).isOne();
-    assertThat(node.call("WAIT", "2", "20").asLong()).isOne();
+    assertThat(node.call("WAIT", "2", "0").asLong()).isEqualTo(2);
+    assertThat(node.call("WAIT", "3", "20").asLong()).isBetween(1L, 2L);
     assertThat(node.call("WAITAOF", "1", "1", "0").asList())
         .containsExactly(Resp.integer(1), Resp.integer(1));
     assertThat(node.call("INFO", "replication").asText()).contains("connected_slaves:1\r");

@@ -145,6 +145,12 @@ final class JRaftGroup<R> implements RaftGroup<R> {
   }
 
   @Override
+  public int replicasThatApplied(long index) {
+    return (appliedIndex >= index ? 1 : 0)
+        + (int) members.reportedIndexes(spec.name()).filter(applied -> applied >= index).count();
+  }
+
+  @Override
   public GroupStatus status() {
     return new GroupStatus(
         PeerIds.nodeOf(node.getLeaderId()),

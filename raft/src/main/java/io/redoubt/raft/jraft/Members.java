@@ -5,6 +5,7 @@ import io.redoubt.raft.transport.PeerReport;
 import io.redoubt.raft.transport.Transport;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -31,11 +32,14 @@ record Members(String self, List<String> ids, Transport transport) {
 
   /** The most that any other member has said it has applied. */
   long foremostIndex(String group) {
+    return reportedIndexes(group).max().orElse(0);
+  }
+
+  /** What each other member last said it has applied. */
+  LongStream reportedIndexes(String group) {
     return others().stream()
         .flatMap(id -> Stream.ofNullable(peer(id).report()))
-        .mapToLong(report -> report.appliedIndexes().getOrDefault(group, 0L))
-        .max()
-        .orElse(0);
+        .mapToLong(report -> report.appliedIndexes().getOrDefault(group, 0L));
   }
 
   boolean isMajorityUp() {

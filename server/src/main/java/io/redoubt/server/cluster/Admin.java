@@ -6,6 +6,7 @@ import io.redoubt.server.metrics.Activity;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
 
 /**
  * The cluster and this node, as operators' commands see them. No method blocks. A future fails with
@@ -56,6 +57,12 @@ public interface Admin {
    * are among those of {@link #cachedSettings}; the values are as the client typed them.
    */
   CompletableFuture<?> changeSettings(Map<String, String> changes);
+
+  /**
+   * Notes how far every group has come. The supplier then tells how many replicas, beside one, are
+   * known to hold all of that: {@link #assuredReplicas} at first, and more as they report.
+   */
+  CompletableFuture<IntSupplier> countReplicas();
 
   /** Snapshots every replica on this node. */
   CompletableFuture<?> snapshot();

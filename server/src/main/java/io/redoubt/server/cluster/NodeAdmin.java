@@ -26,6 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -123,6 +124,26 @@ final class NodeAdmin implements Admin {
                     reports.stream().mapToLong(GroupReport::evictedKeys).sum(),
                     reports.stream().mapToLong(GroupReport::expiredKeys).sum(),
                     reports.stream().mapToLong(GroupReport::scripts).max().orElse(0)));
+  }
+
+  @Override
+  public CompletableFuture<IntSupplier> countReplicas() {
+    return router
+        .reports(timeout)
+        .thenApply(
+            reports ->
+                () ->
+                    Math.max(
+                        assuredReplicas(),
+                        IntStream.range(0, reports.size())
+                            .map(group -> copies(group, reports.get(group).logIndex()) - 1)
+                            .min()
+                            .orElseThrow()));
+  }
+
+  private int copies(int group, long index) {
+    Shard shard = shards.get(group);
+    return shard == null ? 0 : shard.group().replicasThatApplied(index);
   }
 
   private static List<Long> sums(

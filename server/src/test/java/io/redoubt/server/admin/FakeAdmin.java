@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntSupplier;
 
 /** A cluster whose answers the test sets. */
 public final class FakeAdmin implements Admin {
@@ -19,6 +20,11 @@ public final class FakeAdmin implements Admin {
       completedFuture(new Usage(List.of(0L, 5L), List.of(0L, 2L), 1000, 0, 4, 2));
   public volatile CompletableFuture<?> snapshot = new CompletableFuture<>();
   private final Activity activity = new Activity();
+
+  @Override
+  public CompletableFuture<IntSupplier> countReplicas() {
+    return CompletableFuture.completedFuture(this::assuredReplicas);
+  }
 
   @Override
   public Activity activity() {
