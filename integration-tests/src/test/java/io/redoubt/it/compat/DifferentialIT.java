@@ -27,6 +27,16 @@ class DifferentialIT {
     OneGroup() {
       super(1, Keys.FREE);
     }
+
+    @Test
+    void sideEffectsMatchRedis() {
+      try (RedisServer redis = Reference.start()) {
+        assertAll(
+            RandomCommands.chosenScripts(Keys.FREE, 1, 400)
+                .map(SideEffects::new)
+                .map(effects -> () -> effects.assertAlike(redis::connect, this::connect)));
+      }
+    }
   }
 
   @Nested
@@ -81,7 +91,7 @@ class DifferentialIT {
       redis.assertRepeatedBy(connect());
     }
 
-    private RespClient connect() {
+    RespClient connect() {
       return cluster.node(turn++ % cluster.nodes().size()).connect();
     }
   }

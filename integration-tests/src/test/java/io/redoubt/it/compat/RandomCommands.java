@@ -31,7 +31,7 @@ final class RandomCommands {
     final List<String> tags;
 
     @SuppressWarnings("ImmutableEnumChecker")
-    private final List<String> names;
+    final List<String> names;
 
     Keys(List<String> tags, List<String> names) {
       this.tags = tags;
@@ -64,14 +64,18 @@ final class RandomCommands {
    * each family, and {@code -Dcompat.families} the families, as in {@code list,sort}.
    */
   static Stream<Script> chosenScripts(Keys keys) {
+    return chosenScripts(keys, 2, COMMANDS_PER_SCRIPT);
+  }
+
+  static Stream<Script> chosenScripts(Keys keys, int usualScripts, int commands) {
     long first = Long.getLong("compat.seed", 0);
-    int scripts = Integer.getInteger("compat.scripts", 2);
+    int scripts = Integer.getInteger("compat.scripts", usualScripts);
     return Splitter.on(',')
         .splitToStream(System.getProperty("compat.families", String.join(",", FAMILIES)))
         .flatMap(
             family ->
                 LongStream.range(first, first + scripts)
-                    .mapToObj(seed -> script(family, seed, keys, COMMANDS_PER_SCRIPT)));
+                    .mapToObj(seed -> script(family, seed, keys, commands)));
   }
 
   /** Even seeds speak RESP2. One seed in five has wide limits for the packed encodings. */

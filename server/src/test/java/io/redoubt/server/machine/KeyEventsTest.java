@@ -114,6 +114,16 @@ class KeyEventsTest {
   }
 
   @Test
+  void aWokenPopIsAnnouncedAfterThePushThatWokeIt() {
+    configure("EA", ROOMY);
+    TestOrigin waiter = new TestOrigin(log);
+    log.apply(new Step.Attend(waiter.session, true));
+    assertThat(waiter.call("BLMOVE a b LEFT LEFT 0")).startsWith("parked");
+    run("RPUSH a x");
+    assertThat(events()).isEqualTo("rpush a, lpush b, lpop a, del a");
+  }
+
+  @Test
   void evictionIsAnnounced() {
     run("SET k v");
     configure("EA", 1);
