@@ -23,6 +23,7 @@ public final class AsyncCommands<K, V>
         AsyncSortedSetAlgebraCommands<K, V>,
         AsyncSortCommands<K, V>,
         AsyncScriptCommands<K, V>,
+        AsyncPubSubCommands<K, V>,
         AsyncKeyCommands<K, V>,
         AsyncDatabaseCommands<K, V> {
   final Sender<K, V> sender;

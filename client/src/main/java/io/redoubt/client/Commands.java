@@ -24,6 +24,7 @@ public sealed class Commands<K, V>
         SortedSetAlgebraCommands<K, V>,
         SortCommands<K, V>,
         ScriptCommands<K, V>,
+        PubSubCommands<K, V>,
         KeyCommands<K, V>,
         DatabaseCommands<K, V>
     permits Redoubt {

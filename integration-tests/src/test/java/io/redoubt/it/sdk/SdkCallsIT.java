@@ -1,5 +1,8 @@
 package io.redoubt.it.sdk;
 
+import io.redoubt.client.error.CommandRefusedException;
+import io.redoubt.client.Subscription;
+import io.redoubt.client.Message;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -49,6 +52,55 @@ class SdkCallsIT {
   @AfterAll
   static void stop() {
     cluster.close();
+  }
+
+  @Test
+  void subscriptionsHearTheirOwnKindInOrderUntilTheyAreClosed() throws InterruptedException {
+    try (Redoubt store = at(node.grpcAddress()).password(PASSWORD).connect()) {
+      Heard byName = new Heard();
+      Heard byPattern = new Heard();
+      Heard sharded = new Heard();
+      Subscription first = store.subscribe(byName, "news", "sport");
+      store.psubscribe(byPattern, "n*");
+      store.ssubscribe(sharded, "news");
+
+      IntStream.range(0, 200).mapToObj(i -> store.async().publish("sport", "" + i)).toList().forEach(CompletableFuture::join);
+      for (int i = 0; i < 200; i++) {
+        assertThat(byName.next()).isEqualTo("sport " + i);
+      }
+      assertThat(store.publish("news", "plain")).isEqualTo(2);
+      assertThat(store.spublish("news", "sharded")).isEqualTo(1);
+      Transaction<String, String> transaction = store.transaction();
+      CompletableFuture<Long> counted = transaction.queue().publish("news", "logged");
+      assertThat(transaction.exec()).isTrue();
+      assertThat(counted.join()).isZero();
+      assertThat(List.of(byPattern.next(), byPattern.next(), sharded.next()))
+          .containsExactly("n* news plain", "n* news logged", "news sharded");
+
+      first.close();
+      Poll.until("the subscription's end", () -> store.publish("sport", "late") == 0);
+      assertThatThrownBy(() -> store.subscribe(byName)).isInstanceOf(CommandRefusedException.class);
+    }
+  }
+
+  @Test
+  void aListenerThatFallsBehindIsToldOfTheGap() throws InterruptedException {
+    CompletableFuture<Boolean> resume = new CompletableFuture<>();
+    Heard slow =
+        new Heard() {
+          @Override
+          public void onMessage(Message<String, String> message) {
+            resume.join();
+          }
+        };
+    try (Redoubt store = at(node.grpcAddress()).password(PASSWORD).connect()) {
+      store.subscribe(slow, "flood");
+      String megabyte = "x".repeat(1 << 20);
+      assertThat(IntStream.range(0, 64).anyMatch(i -> store.publish("flood", megabyte) == 0)).isTrue();
+      resume.complete(true);
+      assertThat(slow.next()).isEqualTo(Heard.GAP);
+      assertThat(store.publish("flood", "again")).isEqualTo(1);
+    }
   }
 
   @Test

@@ -50,6 +50,26 @@ class SdkFailoverIT {
   }
 
   @Test
+  void aSubscriptionMovesWhenItsNodeIsKilled() throws InterruptedException {
+    Heard heard = new Heard();
+    try (Redoubt store = connect(cluster.node(0), Poll.PATIENCE)) {
+      store.subscribe(heard, "moving");
+      ClusterNode host =
+          cluster.nodes().stream()
+              .filter(node -> node.call("INFO", "stats").asText().contains("pubsub_channels:1"))
+              .findFirst()
+              .orElseThrow();
+      host.kill();
+      assertThat(heard.next()).isEqualTo(Heard.GAP);
+      for (ClusterNode node : cluster.nodesOtherThan(host)) {
+        node.call("PUBLISH", "moving", node.id());
+        assertThat(heard.next()).isEqualTo("moving " + node.id());
+      }
+      host.start();
+    }
+  }
+
+  @Test
   void aFrozenLeaderCostsNoErrorAndNoDouble() {
     ClusterNode leader = cluster.leaderOf(0);
     countThrough("frozen", leader, leader::freeze);

@@ -38,7 +38,7 @@ public final class DataCommands {
               .flatMap(List::stream)
               .toList());
 
-  /** What a script or a block may hold. On its own, PUBLISH is for a node to run. */
+  /** What may run inside another command. On its own, PUBLISH is for a node to run. */
   public static final CommandTable INNER =
       new CommandTable(
           Stream.concat(TABLE.rows().stream(), PublishCommands.ROWS.stream()).toList());

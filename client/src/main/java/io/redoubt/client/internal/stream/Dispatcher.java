@@ -1,5 +1,8 @@
 package io.redoubt.client.internal.stream;
 
+import io.redoubt.proto.v1.SubscribeResponse;
+import io.redoubt.proto.v1.SubscribeRequest;
+import java.util.function.Consumer;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.net.HostAndPort;
@@ -57,6 +60,7 @@ public final class Dispatcher {
   private final Completions<Pending<?>> completions;
   private final Callbacks callbacks;
   private final BlockingPops blockingPops;
+  private final Feeds feeds = new Feeds();
   private final int database;
   private final long timeoutNanos;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -118,6 +122,15 @@ public final class Dispatcher {
     return blockingPops;
   }
 
+  /** Returns once the subscription is in force. The listeners run on workers, one at a time. */
+  public Feed subscribe(
+      SubscribeRequest request, Consumer<SubscribeResponse.Message> onMessage, Runnable onGap) {
+    Feed feed = new Feed(members, threads.io(), threads.workers(), request, onMessage, onGap);
+    feeds.add(feed);
+    feed.open(timeoutNanos);
+    return feed;
+  }
+
   public Line newLine(int slot) {
     return new Line(groups, slot, timeoutNanos);
   }
@@ -138,6 +151,7 @@ public final class Dispatcher {
       return;
     }
     blockingPops.stopAll();
+    feeds.close();
     CompletableFuture<?> sessionsEnded = groups.close();
     threads.io().execute(nodeCalls::close);
     threads.io().execute(groups::closeReplicaReads);

@@ -1,5 +1,9 @@
 package io.redoubt.client.internal.stream;
 
+import io.redoubt.proto.wire.Bytes;
+import java.util.concurrent.CompletableFuture;
+import java.util.HashMap;
+import java.util.Map;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -37,15 +41,21 @@ final class NodeCalls {
   private static final long FIRST_READ_PATIENCE_NANOS = SECONDS.toNanos(1);
 
   /** With these a node turns a request away before it runs the command. */
-  private static final Set<Status.Code> REJECTIONS =
+  static final Set<Status.Code> REJECTIONS =
       EnumSet.of(
           Status.Code.UNAUTHENTICATED,
           Status.Code.INVALID_ARGUMENT,
           Status.Code.RESOURCE_EXHAUSTED);
 
+  private static final Set<String> PUBLISHING = Set.of("PUBLISH", "SPUBLISH");
+
   private final Members members;
   private final ScheduledExecutorService io;
   private final Set<NodeCall> unanswered = new HashSet<>();
+
+  /** For each channel, the newest message that has no answer yet. */
+  private final Map<Bytes, NodeCall> lastPublished = new HashMap<>();
+
   private boolean closed;
 
   NodeCalls(Members members, ScheduledExecutorService io) {
@@ -62,8 +72,21 @@ final class NodeCalls {
     unanswered.add(call);
     if (closed) {
       call.giveUp(Dispatcher.CLOSED);
+    } else if (PUBLISHING.contains(command.name())) {
+      publishInTurn(command.args().get(1), call);
     } else {
       call.findNode();
+    }
+  }
+
+  /** Calls can overtake each other, so a message waits for the one before it on its channel. */
+  private void publishInTurn(Bytes channel, NodeCall call) {
+    NodeCall before = lastPublished.put(channel, call);
+    var unused = call.finished.thenRun(() -> lastPublished.remove(channel, call));
+    if (before == null) {
+      call.findNode();
+    } else {
+      unused = before.finished.thenRun(call::findNode);
     }
   }
 
@@ -77,6 +100,7 @@ final class NodeCalls {
     private final boolean writes;
     private final Consumer<Reply> onReply;
     private final ScheduledFuture<?> deadline;
+    private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     private long patienceNanos;
     private boolean inFlight;
 
@@ -90,7 +114,7 @@ final class NodeCalls {
     }
 
     void findNode() {
-      if (unanswered.contains(this)) {
+      if (!closed && unanswered.contains(this)) {
         var unused =
             members
                 .liveNode()
@@ -158,6 +182,7 @@ final class NodeCalls {
       if (unanswered.remove(this)) {
         deadline.cancel(false);
         onReply.accept(reply);
+        finished.complete(true);
       }
     }
   }

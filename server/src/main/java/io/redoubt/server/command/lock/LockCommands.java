@@ -138,7 +138,7 @@ public final class LockCommands {
 
   private static Reply exec(Context context, Args args) {
     Args fenced = Args.of(args.from(3));
-    Command command = DataCommands.TABLE.lookup(fenced);
+    Command command = DataCommands.INNER.lookup(fenced);
     if (command.gather() != null || command.name().equals("lock.exec")) {
       throw new CommandException("ERR '" + command.name() + "' cannot be fenced");
     }
