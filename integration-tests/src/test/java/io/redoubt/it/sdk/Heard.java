@@ -16,7 +16,11 @@ class Heard implements MessageListener<String, String> {
 
   @Override
   public void onMessage(Message<String, String> message) {
-    lines.add(message.pattern().map(pattern -> pattern + " ").orElse("") + message.channel() + " " + message.payload());
+    lines.add(
+        message.pattern().map(pattern -> pattern + " ").orElse("")
+            + message.channel()
+            + " "
+            + message.payload());
   }
 
   @Override

@@ -1,15 +1,15 @@
 package io.redoubt.it.sdk;
 
-import io.redoubt.client.error.CommandRefusedException;
-import io.redoubt.client.Subscription;
-import io.redoubt.client.Message;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redoubt.client.HeldLock;
+import io.redoubt.client.Message;
 import io.redoubt.client.Redoubt;
 import io.redoubt.client.Response;
+import io.redoubt.client.Subscription;
 import io.redoubt.client.Transaction;
+import io.redoubt.client.error.CommandRefusedException;
 import io.redoubt.client.error.LockLostException;
 import io.redoubt.client.error.NotAppliedException;
 import io.redoubt.client.error.OutcomeUnknownException;
@@ -64,7 +64,10 @@ class SdkCallsIT {
       store.psubscribe(byPattern, "n*");
       store.ssubscribe(sharded, "news");
 
-      IntStream.range(0, 200).mapToObj(i -> store.async().publish("sport", "" + i)).toList().forEach(CompletableFuture::join);
+      IntStream.range(0, 200)
+          .mapToObj(i -> store.async().publish("sport", "" + i))
+          .toList()
+          .forEach(CompletableFuture::join);
       for (int i = 0; i < 200; i++) {
         assertThat(byName.next()).isEqualTo("sport " + i);
       }
@@ -96,7 +99,8 @@ class SdkCallsIT {
     try (Redoubt store = at(node.grpcAddress()).password(PASSWORD).connect()) {
       store.subscribe(slow, "flood");
       String megabyte = "x".repeat(1 << 20);
-      assertThat(IntStream.range(0, 64).anyMatch(i -> store.publish("flood", megabyte) == 0)).isTrue();
+      assertThat(IntStream.range(0, 64).anyMatch(i -> store.publish("flood", megabyte) == 0))
+          .isTrue();
       resume.complete(true);
       assertThat(slow.next()).isEqualTo(Heard.GAP);
       assertThat(store.publish("flood", "again")).isEqualTo(1);

@@ -1,8 +1,5 @@
 package io.redoubt.client.internal.stream;
 
-import io.redoubt.proto.v1.SubscribeResponse;
-import io.redoubt.proto.v1.SubscribeRequest;
-import java.util.function.Consumer;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.net.HostAndPort;
@@ -11,6 +8,8 @@ import io.redoubt.client.internal.routing.Members;
 import io.redoubt.client.internal.routing.Threads;
 import io.redoubt.proto.origin.Call;
 import io.redoubt.proto.origin.Origin;
+import io.redoubt.proto.v1.SubscribeRequest;
+import io.redoubt.proto.v1.SubscribeResponse;
 import io.redoubt.proto.wire.Args;
 import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -90,7 +90,8 @@ public final class Feed {
           }
         });
     closed.complete(true);
-    inForce.completeExceptionally(Status.CANCELLED.withDescription(Dispatcher.CLOSED).asException());
+    inForce.completeExceptionally(
+        Status.CANCELLED.withDescription(Dispatcher.CLOSED).asException());
   }
 
   private NotAppliedException giveUp(String reason) {

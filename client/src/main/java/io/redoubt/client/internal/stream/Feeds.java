@@ -16,7 +16,9 @@ final class Feeds {
     if (closed || open.size() >= MAX_OPEN) {
       throw new NotAppliedException(
           "SUBSCRIBE",
-          closed ? Dispatcher.CLOSED : "The client has " + MAX_OPEN + " subscriptions open already");
+          closed
+              ? Dispatcher.CLOSED
+              : "The client has " + MAX_OPEN + " subscriptions open already");
     }
     open.add(feed);
     var unused = feed.closed.thenRun(() -> open.remove(feed));

@@ -1,9 +1,5 @@
 package io.redoubt.client.internal.stream;
 
-import io.redoubt.proto.wire.Bytes;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -20,12 +16,16 @@ import io.redoubt.client.internal.routing.Unary;
 import io.redoubt.proto.v1.ExecuteRequest;
 import io.redoubt.proto.v1.ExecuteResponse;
 import io.redoubt.proto.v1.StoreGrpc;
+import io.redoubt.proto.wire.Bytes;
 import io.redoubt.proto.wire.Reply;
 import io.redoubt.proto.wire.Results;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.function.Consumer;
