@@ -9,6 +9,8 @@ import io.redoubt.client.error.OutcomeUnknownException;
 import io.redoubt.it.harness.Cluster;
 import io.redoubt.it.harness.ClusterNode;
 import io.redoubt.it.harness.Poll;
+import io.redoubt.it.harness.Resp;
+import io.redoubt.it.harness.RespClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +67,14 @@ class SdkFailoverIT {
         node.call("PUBLISH", "moving", node.id());
         assertThat(heard.next()).isEqualTo("moving " + node.id());
       }
+
       host.start();
+      cluster.awaitReady();
+      try (RespClient returned = host.connect()) {
+        returned.call("SUBSCRIBE", "moving");
+        cluster.nodesOtherThan(host).get(0).call("PUBLISH", "moving", "back");
+        assertThat(returned.read()).isEqualTo(Resp.command("message", "moving", "back"));
+      }
     }
   }
 
