@@ -100,7 +100,9 @@ public final class Transaction<K, V> {
                 failAll(failure);
               }
             })
-        .thenApply(this::settle);
+        .thenApply(this::settle)
+        // Cancelling the copy leaves the queued futures to complete.
+        .copy();
   }
 
   /** {@code key} is the command's first, if it has any. */

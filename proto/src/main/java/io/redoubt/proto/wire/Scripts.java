@@ -2,7 +2,10 @@ package io.redoubt.proto.wire;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** What origins and groups agree on about scripts. */
 public final class Scripts {
@@ -62,9 +65,28 @@ public final class Scripts {
   }
 
   /**
-   * With a digest that no group asks about, so that only the inner command gets {@link #UNKNOWN}.
+   * With a digest that no group asks about, so that only the inner commands that name the script
+   * get {@link #UNKNOWN}.
    */
   public static Args withUnknownScript(Args command, int place) {
-    return command.with(place + 1, Bytes.EMPTY);
+    if (!command.get(0).is("tx.exec")) {
+      return command.with(place + 1, Bytes.EMPTY);
+    }
+    Block block = Block.parse(command);
+    Bytes digest = command.get(place + 1);
+    List<Block.Member> members = new ArrayList<>();
+    int at = block.placeOfFirstMember();
+    boolean maybeLoaded = false;
+    for (Block.Member member : block.members()) {
+      Args args = member.args();
+      boolean unknown =
+          at == place
+              || (at > place && !maybeLoaded && lacksSource(args, 0) && args.get(1).equals(digest));
+      members.add(
+          unknown ? new Block.Member(member.database(), args.with(1, Bytes.EMPTY)) : member);
+      maybeLoaded |= at > place && Stream.of("eval", "eval_ro", "script").anyMatch(args.get(0)::is);
+      at += args.size() + Block.PARTS_OF_MEMBER;
+    }
+    return new Block(block.route(), block.watches(), members).toArgs();
   }
 }

@@ -298,6 +298,11 @@ public final class Context {
         && keyspace.hasVictimFor(limits.policy());
   }
 
+  /** Counts this much working space as taken, in place of what was. */
+  public void restartScratchAt(long bytes) {
+    scratchBytes = bytes;
+  }
+
   /** Gives back the working space taken so far, and returns how much that was. */
   public long releaseScratch() {
     long taken = Math.min(scratchBytes, scratchLimit());

@@ -52,6 +52,9 @@ final class Pipeline {
   private @Nullable Command last;
   private int started;
 
+  /** If the command that is starting is an EXEC, what its block holds until it is answered. */
+  private long blockBytes;
+
   /** A command's place in the order of replies. The only object here that other threads touch. */
   private final class Turn implements Consumer<Reply> {
     // As they were when the command started.
@@ -172,7 +175,8 @@ final class Pipeline {
   /** Takes up the next request, unless the pipeline is full. False if there is none yet. */
   boolean startNext() {
     try {
-      Args args = parser.peek(session.authenticated);
+      blockBytes = 0;
+      Args args = peek();
       if (args == null) {
         return false;
       }
@@ -184,6 +188,15 @@ final class Pipeline {
       session.end();
     }
     return true;
+  }
+
+  private @Nullable Args peek() throws ProtocolException {
+    try {
+      return parser.peek(session.authenticated);
+    } catch (CommandException noRoom) {
+      session.transaction.commandRefused();
+      throw noRoom;
+    }
   }
 
   /** Tells CLIENT LIST and INFO what has happened since the last call. */
@@ -229,12 +242,12 @@ final class Pipeline {
       tally.reject(backend.table().find(args));
       throw transaction.refused(args, refusal);
     }
+    boolean isExec = transaction.isOpen() && command.name().equals(TransactionCommands.EXEC);
+    blockBytes = isExec ? transaction.bytes() : 0;
     if (!isIdle() && last != null && publishes(command) != publishes(last)) {
       // Messages take no lane, so they keep their order only among themselves.
       runningAlone = true;
-    } else if (transaction.isOpen()
-        && command.name().equals(TransactionCommands.EXEC)
-        && transaction.isAllForGroup()) {
+    } else if (isExec && transaction.isAllForGroup()) {
       // As one command of the lane, so that pipelined transactions overlap.
       run(BlockCommands.EXEC, transaction.take().block().toArgs());
     } else {
@@ -245,7 +258,9 @@ final class Pipeline {
   private void run(Command command, Args args) {
     Handler handler = command.handler();
     boolean hasKeys = handler instanceof Handler.OnData && command.gather() == null;
-    boolean fromReplica = session.readOnly && command.is(Flag.READONLY);
+    // A watch says nothing of a write that came before it, and that a replica may still lack.
+    boolean fromReplica =
+        session.readOnly && command.is(Flag.READONLY) && !session.transaction.isWatching();
     boolean overlaps =
         !fromReplica && (hasKeys || (command.is(Flag.FAST) && command.gather() == null));
     if (!overlaps && !isIdle()) {
@@ -339,7 +354,7 @@ final class Pipeline {
   }
 
   private Turn takeTurn() {
-    Turn turn = new Turn(parser.consume());
+    Turn turn = new Turn(parser.consume() + blockBytes);
     account.take(turn.bytes);
     unanswered.add(turn);
     return turn;

@@ -93,8 +93,16 @@ final class Transaction {
       reset();
       return CommandException.discardsTransaction(refusal);
     }
-    refusedCommand |= open;
+    commandRefused();
     return refusal;
+  }
+
+  void commandRefused() {
+    refusedCommand |= open;
+  }
+
+  boolean isWatching() {
+    return !stamps.isEmpty();
   }
 
   /** False if the key is watched already. Until {@link #stamp}, EXEC takes it as changed. */

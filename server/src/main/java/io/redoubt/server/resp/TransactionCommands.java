@@ -37,6 +37,23 @@ final class TransactionCommands {
 
   private final Store store;
 
+  /** The group has bounded its replies, and this bounds those that the node adds. */
+  private static final class Replies {
+    private static final long MAX_OWN_BYTES = 4 << 20;
+
+    final List<Reply> all = new ArrayList<>();
+    private long ownBytes;
+
+    void addOwn(Reply reply) {
+      long weight = Reply.weigh(reply);
+      ownBytes += weight;
+      all.add(
+          ownBytes > MAX_OWN_BYTES && weight > BlockCommands.SMALL_REPLY_BYTES
+              ? BlockCommands.DROPPED
+              : reply);
+    }
+  }
+
   TransactionCommands(Store store) {
     this.store = store;
   }
@@ -130,10 +147,7 @@ final class TransactionCommands {
         reply ->
             reply instanceof Reply.Aggregate replies
                 ? runRest(
-                    session,
-                    taken.commands().iterator(),
-                    replies.items().iterator(),
-                    new ArrayList<>())
+                    session, taken.commands().iterator(), replies.items().iterator(), new Replies())
                 : completedFuture(reply),
         session.loop());
   }
@@ -142,7 +156,7 @@ final class TransactionCommands {
       Session session,
       Iterator<Transaction.Queued> commands,
       Iterator<Reply> fromGroup,
-      List<Reply> replies) {
+      Replies replies) {
     while (commands.hasNext()) {
       Transaction.Queued next = commands.next();
       CompletableFuture<Reply> reply =
@@ -152,14 +166,18 @@ final class TransactionCommands {
       if (!reply.isDone()) {
         return reply.thenComposeAsync(
             late -> {
-              replies.add(late);
+              replies.addOwn(late);
               return runRest(session, commands, fromGroup, replies);
             },
             session.loop());
       }
-      replies.add(reply.join());
+      if (next.runsInGroup()) {
+        replies.all.add(reply.join());
+      } else {
+        replies.addOwn(reply.join());
+      }
     }
-    return completedFuture(Reply.array(replies));
+    return completedFuture(Reply.array(replies.all));
   }
 
   private static CompletableFuture<Reply> runHere(Session session, Transaction.Queued queued) {

@@ -9,6 +9,7 @@ import io.redoubt.proto.wire.Scripts;
 import io.redoubt.server.command.TestGroups;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -116,6 +117,24 @@ class BlocksTest {
         .isEqualTo(Scripts.missingAt(9).toString());
     assertThat(exec(null, "INCR n", "EVAL return(7) 0", "EVALSHA " + digest + " 0"))
         .isEqualTo("[1 7 7]");
+  }
+
+  @Test
+  void aPopWhoseReplyHasNoRoomTakesNothing() {
+    origin.call("SETRANGE big 16000000 x");
+    origin.call("RPUSH queue " + "x".repeat(900_000));
+    assertThat(exec(null, "GET big", "LPOP queue", "LLEN queue"))
+        .endsWith("bytes for its reply 1]");
+    origin.cancel(0);
+    assertThat(origin.call("LLEN queue")).isEqualTo("1");
+  }
+
+  @Test
+  void allMentionsOfAnUnknownScriptAreGivenUpAtOnce() {
+    Block.Member unknown = new Block.Member(0, Args.ofText("EVALSHA", "0".repeat(40), "0"));
+    Block block = new Block(null, List.of(), Collections.nCopies(3, unknown));
+    Args again = Scripts.withUnknownScript(block.toArgs(), block.placeOfFirstMember());
+    assertThat(Block.parse(again).members()).allMatch(member -> member.args().get(1).isEmpty());
   }
 
   @Test

@@ -146,7 +146,12 @@ public final class Feed {
     inOrder.execute(
         () -> {
           if (!closed.isDone()) {
-            news.run();
+            try {
+              news.run();
+            } catch (Error e) {
+              // It would stop the executor, and with it the subscription.
+              throw new IllegalStateException("A subscription's listener failed", e);
+            }
           }
         });
   }

@@ -23,6 +23,12 @@ public final class BlockCommands {
 
   private static final Family TRANSACTIONS = new Family("tx");
 
+  /** A reply up to this weight is never dropped. */
+  public static final long SMALL_REPLY_BYTES = 160;
+
+  public static final Reply DROPPED =
+      new Reply.Refusal("ERR the command ran, but the transaction's replies take too much memory");
+
   public static final Command WATCH =
       TRANSACTIONS.write(
           "tx.watch", exactly(2), KeyRange.FIRST, BlockCommands::watch, Flag.NOSCRIPT, Flag.FAST);

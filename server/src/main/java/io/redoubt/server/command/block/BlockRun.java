@@ -25,10 +25,6 @@ final class BlockRun {
   /** The replies may take this much, whatever sessions hold. */
   private static final long LEAST_REPLY_BYTES = 4 << 20;
 
-  private static final long SMALL_REPLY_BYTES = 256;
-  private static final Reply DROPPED =
-      new Reply.Refusal("OOM the command ran, but the transaction's replies take too much memory");
-
   private final Context context;
   private final Block block;
   private final List<Command> commands = new ArrayList<>();
@@ -42,6 +38,9 @@ final class BlockRun {
   Reply run() {
     try {
       block.members().forEach(member -> commands.add(lookUp(member.args())));
+      if (commands.size() * BlockCommands.SMALL_REPLY_BYTES > replyLimit()) {
+        throw new CommandException("OOM the transaction has too many replies for the memory free");
+      }
       if (!block.watches().stream().allMatch(watch -> context.owns(watch.key()))) {
         throw CommandException.crossesGroups("exec");
       }
@@ -111,6 +110,8 @@ final class BlockRun {
         Block.Member member = block.members().get(i);
         context.allowOverdraft(hasWritten ? context.limits().overdraftBytes() : 0);
         context.allowScratch(LEAST_REPLY_BYTES);
+        // So that a pop whose reply has no room is refused before it takes anything.
+        context.restartScratchAt(replyBytes);
         Reply reply = context.runInner(commands.get(i), member.database(), member.args());
         context.releaseScratch();
         if (reply instanceof Reply.Failure failure) {
@@ -129,11 +130,16 @@ final class BlockRun {
     }
   }
 
+  private long replyLimit() {
+    return Math.max(LEAST_REPLY_BYTES, context.limits().transitBytes());
+  }
+
+  /** Only a script can give a large reply after the room is gone. */
   private Reply withinLimit(Reply reply) {
     long weight = Reply.weigh(reply);
-    long limit = Math.max(LEAST_REPLY_BYTES, context.limits().transitBytes());
-    if (weight > SMALL_REPLY_BYTES && replyBytes > 0 && replyBytes + weight > limit) {
-      return DROPPED;
+
+    if (weight > BlockCommands.SMALL_REPLY_BYTES && replyBytes > replyLimit()) {
+      return BlockCommands.DROPPED;
     }
     replyBytes += weight;
     return reply;
