@@ -32,7 +32,7 @@ class DifferentialIT {
     void sideEffectsMatchRedis() {
       try (RedisServer redis = Reference.start()) {
         assertAll(
-            RandomCommands.chosenScripts(Keys.FREE, 1, 400)
+            RandomCommands.plainScripts(Keys.FREE, 1, 400)
                 .map(SideEffects::new)
                 .map(effects -> () -> effects.assertAlike(redis::connect, this::connect)));
       }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * Gives the replies on one connection as text. What must differ between two correct servers is
@@ -32,6 +33,7 @@ final class Normaliser {
   private final RespClient client;
   private String payload = "none yet";
   private boolean shuffled;
+  private final List<List<String>> queued = new ArrayList<>();
 
   /** The elements that a packed list may hold, if the script has set that. */
   private int listLimit;
@@ -63,6 +65,17 @@ final class Normaliser {
   }
 
   String normalise(List<String> args, Resp before, Resp reply) {
+    if (reply.equals(Resp.status("QUEUED"))) {
+      queued.add(args);
+      return reply.toString();
+    }
+    List<String> wrapped = Nesting.wrappedBy(args);
+    if (!wrapped.isEmpty()) {
+      // A map comes out of a script in the order of a Lua table.
+      return word(wrapped, 0).equals("LCS") && reply.items() != null
+          ? reply.type() + Members.sorted(reply, 1)
+          : normalise(wrapped, Resp.NIL, reply);
+    }
     String name = word(args, 0).equals("OBJECT") ? "OBJECT " + word(args, 1) : word(args, 0);
     if (args.equals(Notation.arguments(LIFT_LIST_VALUE_LIMIT))) {
       return "whatever";
@@ -78,6 +91,8 @@ final class Normaliser {
     return reply.type()
         + switch (name) {
           case "HELLO", "OBJECT HELP", "OBJECT REFCOUNT" -> "...";
+          case "MULTI" -> beginBlock(reply);
+          case "EXEC" -> eachQueued(reply.asList());
           case "CONFIG" -> noteListLimit(args, reply);
           case "OBJECT ENCODING" ->
               reply.asText().equals("quicklist") && before.asLong() <= listLimit
@@ -85,7 +100,10 @@ final class Normaliser {
                   : exact(reply);
           case "OBJECT IDLETIME" -> reply.asLong() >= 0 ? "some seconds" : exact(reply);
           case "MEMORY" -> reply.asLong() > 0 ? "some bytes" : exact(reply);
-          case "COMMAND" -> describeRow(reply.asList().get(0).asList());
+          case "COMMAND" ->
+              word(args, 1).equals("GETKEYS")
+                  ? exact(reply)
+                  : describeRow(reply.asList().get(0).asList());
           case "DUMP" -> keep(reply);
           case "KEYS", "SDIFF", "SINTER", "SUNION" -> Members.sorted(reply, 1);
           case "HKEYS", "HVALS", "SMEMBERS" ->
@@ -115,6 +133,21 @@ final class Normaliser {
 
   private static String exact(Resp reply) {
     return reply.toString().substring(1);
+  }
+
+  private String beginBlock(Resp reply) {
+    queued.clear();
+    return exact(reply);
+  }
+
+  private String eachQueued(List<Resp> replies) {
+    if (replies.size() != queued.size()) {
+      return replies + " for " + queued.size() + " commands";
+    }
+    return IntStream.range(0, replies.size())
+        .mapToObj(i -> normalise(queued.get(i), Resp.NIL, replies.get(i)))
+        .toList()
+        .toString();
   }
 
   private String noteListLimit(List<String> args, Resp reply) {

@@ -25,7 +25,7 @@ final class Probe {
   private static final int MAX_SHOWN = 200;
 
   /** What is sent after one of these depends on its reply, so it ends a pipeline. */
-  private static final Set<String> INTERACTIVE =
+  static final Set<String> INTERACTIVE =
       Set.of(
           "CONFIG",
           "DUMP",
@@ -41,6 +41,9 @@ final class Probe {
 
   private final RespClient client;
   private final Normaliser normaliser;
+
+  /** A command, and the reads that go before it. */
+  private record Step(List<List<String>> looks, List<String> args) {}
 
   private Probe(RespClient client) {
     this.client = client;
@@ -66,13 +69,18 @@ final class Probe {
 
   private List<String> replies(List<String> lines) {
     List<String> replies = new ArrayList<>();
-    List<List<String>> batch = new ArrayList<>();
+    List<Step> batch = new ArrayList<>();
+    boolean inBlock = false;
     for (String line : lines) {
       List<String> args =
           Notation.arguments(line).stream()
               .map(w -> w.equals("@dump") ? normaliser.payload() : w)
               .toList();
-      batch.add(line.equals("PAUSE") ? List.of("ECHO", line) : args);
+      batch.add(
+          new Step(
+              inBlock ? List.of() : Normaliser.looksBefore(args),
+              line.equals("PAUSE") ? List.of("ECHO", line) : args));
+      inBlock = Nesting.isOpenAfter(args, inBlock);
       if (INTERACTIVE.contains(Normaliser.word(args, 0))
           || replies.size() + batch.size() == lines.size()) {
         replies.addAll(send(batch));
@@ -85,23 +93,21 @@ final class Probe {
     return replies;
   }
 
-  private List<String> send(List<List<String>> batch) {
+  private List<String> send(List<Step> batch) {
     Iterator<Resp> answers =
         client
             .pipeline(
                 batch.stream()
-                    .flatMap(
-                        args ->
-                            Stream.concat(Normaliser.looksBefore(args).stream(), Stream.of(args)))
+                    .flatMap(step -> Stream.concat(step.looks().stream(), Stream.of(step.args())))
                     .toList())
             .iterator();
     List<String> replies = new ArrayList<>();
-    for (List<String> args : batch) {
+    for (Step step : batch) {
       Resp before = Resp.NIL;
-      for (int looks = Normaliser.looksBefore(args).size(); looks > 0; looks--) {
+      for (int looks = step.looks().size(); looks > 0; looks--) {
         before = answers.next();
       }
-      replies.add(shorten(normaliser.normalise(args, before, answers.next())));
+      replies.add(shorten(normaliser.normalise(step.args(), before, answers.next())));
     }
     return replies;
   }

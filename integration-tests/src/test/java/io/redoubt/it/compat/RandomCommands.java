@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -39,8 +40,14 @@ final class RandomCommands {
     }
   }
 
+  private static final List<String> TYPES = List.of("string", "list", "hash", "set", "zset");
+
+  /** These put the commands of each type in turn inside blocks or scripts. */
+  private static final List<String> NESTING = List.of("transaction", "script");
+
   /** Each script dwells on one of these, so that most of its commands meet the right type. */
-  static final List<String> FAMILIES = List.of("string", "list", "hash", "set", "zset", "sort");
+  static final List<String> FAMILIES =
+      Stream.of(TYPES, List.of("sort"), NESTING).flatMap(List::stream).toList();
 
   private static final int COMMANDS_PER_SCRIPT = 1000;
   private static final Map<String, List<String>> RULES = readRules();
@@ -64,14 +71,24 @@ final class RandomCommands {
    * each family, and {@code -Dcompat.families} the families, as in {@code list,sort}.
    */
   static Stream<Script> chosenScripts(Keys keys) {
-    return chosenScripts(keys, 2, COMMANDS_PER_SCRIPT);
+    // Nested commands take longer, as each WATCH holds up the pipeline.
+    return Stream.concat(
+        plainScripts(keys, 2, COMMANDS_PER_SCRIPT),
+        scripts(NESTING::contains, keys, 1, COMMANDS_PER_SCRIPT / 2));
   }
 
-  static Stream<Script> chosenScripts(Keys keys, int usualScripts, int commands) {
+  /** The chosen scripts that have no blocks and no Lua. */
+  static Stream<Script> plainScripts(Keys keys, int usualScripts, int commands) {
+    return scripts(family -> !NESTING.contains(family), keys, usualScripts, commands);
+  }
+
+  private static Stream<Script> scripts(
+      Predicate<String> families, Keys keys, int usualScripts, int commands) {
     long first = Long.getLong("compat.seed", 0);
     int scripts = Integer.getInteger("compat.scripts", usualScripts);
     return Splitter.on(',')
         .splitToStream(System.getProperty("compat.families", String.join(",", FAMILIES)))
+        .filter(families)
         .flatMap(
             family ->
                 LongStream.range(first, first + scripts)
@@ -85,14 +102,39 @@ final class RandomCommands {
     List<String> lines = new ArrayList<>(List.of("HELLO " + (2 + Math.floorMod(seed, 2))));
     lines.add(Normaliser.LIFT_LIST_VALUE_LIMIT);
     lines.add(writer.produce(Math.floorMod(seed, 5) == 3 ? "wide-limits" : "small-limits"));
+    if (NESTING.contains(family)) {
+      TYPES.forEach(type -> lines.addAll(writer.nest(family, type, commands / TYPES.size())));
+    }
     while (lines.size() < commands) {
-      writer.addStep(family, lines);
+      writer.tag = writer.pick(keys.tags);
+      lines.addAll(writer.step(family));
     }
     return new Script("%s seed %d with %s keys".formatted(family, seed, keys), lines);
   }
 
-  private void addStep(String family, List<String> lines) {
-    tag = pick(keys.tags);
+  /** All keys of a block, and those watched for it, have one tag. */
+  private List<String> nest(String family, String type, int commands) {
+    List<String> lines = new ArrayList<>(List.of("FLUSHALL"));
+    while (lines.size() <= commands) {
+      tag = pick(keys.tags);
+      for (String part :
+          Splitter.on(';').trimResults().omitEmptyStrings().split(produce(family + "-step"))) {
+        if (part.equals("@step")) {
+          lines.addAll(step(type));
+        } else if (part.endsWith("@nested")) {
+          step(type).stream()
+              .filter(line -> Nesting.allows(line, keys == Keys.FREE))
+              .forEach(line -> lines.add(part.replace("@nested", line)));
+        } else {
+          lines.add(part);
+        }
+      }
+    }
+    return lines;
+  }
+
+  private List<String> step(String family) {
+    List<String> lines = new ArrayList<>();
     for (String command : Splitter.on(';').split(produce(family + "-step"))) {
       List<String> words = new ArrayList<>(Notation.words(command));
       boolean isSet = words.get(0).equals("SET");
@@ -107,6 +149,7 @@ final class RandomCommands {
         lines.add(produce(family + "-look"));
       }
     }
+    return lines;
   }
 
   /**
@@ -120,7 +163,12 @@ final class RandomCommands {
     int place = 1 + random.nextInt(words.size());
     switch (random.nextInt(40)) {
       case 0 -> words.subList(place, words.size()).clear();
-      case 1 -> words.add(key());
+      case 1 -> {
+        // It would make a key of the timeout.
+        if (!words.get(0).matches("B[LR]POP|BZPOP...")) {
+          words.add(key());
+        }
+      }
       case 2 -> {
         if (place < words.size() && !words.get(place).startsWith(tag + "_")) {
           words.set(place, key());
@@ -205,7 +253,7 @@ final class RandomCommands {
     Map<String, List<String>> rules = new HashMap<>();
     List<String> alternatives = new ArrayList<>();
     for (String line :
-        Stream.of("grammar.txt", "grammar-collections.txt")
+        Stream.of("grammar.txt", "grammar-collections.txt", "grammar-nested.txt")
             .map(Resources::lines)
             .flatMap(List::stream)
             .toList()) {

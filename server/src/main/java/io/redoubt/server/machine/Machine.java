@@ -136,6 +136,13 @@ public final class Machine {
     return eviction.isNeeded(config.limits());
   }
 
+  /** Whether it is over its limit with nothing to evict, and so refuses what could add data. */
+  public boolean isFull() {
+    Limits limits = config.limits();
+    return keyspace().footprint() > limits.memoryBytes()
+        && !keyspace().hasVictimFor(limits.policy());
+  }
+
   public Step.Evict planEviction() {
     return eviction.plan(config.limits());
   }

@@ -235,6 +235,10 @@ final class Pipeline {
       }
       if (transaction.queues(command)) {
         backend.reach().check(command, args, false);
+        // A command that is still under way may make room.
+        if (command.is(Flag.DENYOOM) && isIdle() && backend.store().isKnownFull(command, args)) {
+          throw CommandException.outOfMemory();
+        }
         answer(transaction.queue(command, args));
         return;
       }

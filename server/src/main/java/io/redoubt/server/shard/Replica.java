@@ -32,7 +32,8 @@ final class Replica implements StateMachine<List<Answer>> {
   private final LongConsumer onCaptured;
   private final ObjLongConsumer<List<Message>> onPublished;
   private Machine machine;
-  private volatile Figures figures = new Figures(0, 0, 0, 0, 0, 0, 0, false, 0, Long.MAX_VALUE);
+  private volatile Figures figures =
+      new Figures(0, 0, 0, 0, 0, 0, 0, false, false, 0, Long.MAX_VALUE);
 
   /**
    * What can be told about the machine without its lock.
@@ -48,6 +49,7 @@ final class Replica implements StateMachine<List<Answer>> {
       int locks,
       int waiters,
       boolean needsEviction,
+      boolean full,
       long term,
       long nextAlarm) {}
 
@@ -157,6 +159,7 @@ final class Replica implements StateMachine<List<Answer>> {
             machine.locks().size(),
             machine.waiters().size(),
             machine.needsEviction(),
+            machine.isFull(),
             machine.term(),
             machine.nextAlarm());
     if (figures.needsEviction()) {

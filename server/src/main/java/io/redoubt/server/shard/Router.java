@@ -93,6 +93,12 @@ public final class Router implements Store {
   }
 
   @Override
+  public boolean isKnownFull(Command command, Args args) {
+    Shard shard = localShards[groupOf(command, args)];
+    return shard != null && shard.leadsFullGroup();
+  }
+
+  @Override
   public Submitted submit(
       Lane lane, Command command, int database, Args args, Consumer<Reply> onReply) {
     Routed call =

@@ -139,6 +139,10 @@ public final class Shard implements AutoCloseable {
     return reads.tryRead(command, database, args);
   }
 
+  boolean leadsFullGroup() {
+    return replica.figures().full() && servingTerm() != 0;
+  }
+
   /** Reads what this replica has applied. A {@link Reply.Failure} means that a leader is needed. */
   CompletableFuture<Reply> readReplica(int database, Args args) {
     CompletableFuture<Reply> reply = new CompletableFuture<>();

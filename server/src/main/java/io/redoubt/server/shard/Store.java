@@ -32,6 +32,9 @@ public interface Store {
    */
   @Nullable Reply tryRead(Command command, int database, Args args);
 
+  /** Whether the command's group is full. Only its leader can tell, as a follower may be behind. */
+  boolean isKnownFull(Command command, Args args);
+
   /**
    * Runs a data command that has keys, in order with the lane's other commands. It does not block.
    * {@code onReply} runs once, on any thread, perhaps before this returns; it must not block.

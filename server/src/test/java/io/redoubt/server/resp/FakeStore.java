@@ -27,6 +27,8 @@ final class FakeStore implements Store {
   /** What {@link #tryRead} answers. */
   volatile Reply localRead;
 
+  volatile boolean full;
+
   Started next() throws InterruptedException {
     Started next = started.poll(30, SECONDS);
     assertThat(next).as("the next command").isNotNull();
@@ -41,6 +43,11 @@ final class FakeStore implements Store {
   @Override
   public Reply tryRead(Command command, int database, Args args) {
     return localRead;
+  }
+
+  @Override
+  public boolean isKnownFull(Command command, Args args) {
+    return full;
   }
 
   @Override

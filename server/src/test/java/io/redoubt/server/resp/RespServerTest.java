@@ -102,6 +102,14 @@ class RespServerTest {
   }
 
   @Test
+  void aFullStoreRefusesToQueueWhatCouldAddData() throws Exception {
+    store.full = true;
+    client.send("MULTI\nDEL a\nSET a 1\nEXEC\nQUIT\n");
+    assertThat(client.rest().lines().map(line -> line.replaceAll(" .*", "")))
+        .containsExactly("+OK", "+QUEUED", "-OOM", "-EXECABORT", "+OK");
+  }
+
+  @Test
   void aReadIsAnsweredOnTheSpotOnlyIfNothingIsAheadOfIt() throws Exception {
     store.localRead = Reply.text("old");
     client.send("GET a\nSET a new\nGET a\n");
