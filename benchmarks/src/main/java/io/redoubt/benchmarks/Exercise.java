@@ -7,7 +7,10 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A test of {@code redis-benchmark}, by its name there, and the data that it needs. */
+/**
+ * A test of {@code redis-benchmark}, by its name there or as a command of ours, and the data that
+ * it needs.
+ */
 enum Exercise {
   SET,
   GET,
@@ -25,9 +28,24 @@ enum Exercise {
   LRANGE_100,
   LRANGE_300,
   LRANGE_500,
-  LRANGE_600;
+  LRANGE_600,
+  EVAL,
+  BRPOPLPUSH,
+  PUBLISH;
 
   private static final int ELEMENTS_PER_COMMAND = 1000;
+  private static final String LIMITER =
+      "local n = redis.call('incr', KEYS[1]) redis.call('pexpire', KEYS[1], 60000) return n";
+
+  /** The program's last arguments. */
+  List<String> arguments() {
+    return switch (this) {
+      case EVAL -> List.of("EVAL", LIMITER, "1", "limit:__rand_int__");
+      case BRPOPLPUSH -> List.of("BRPOPLPUSH", "mylist", "mylist", "1");
+      case PUBLISH -> List.of("PUBLISH", "news", Data.VALUE);
+      default -> List.of("-t", name());
+    };
+  }
 
   /**
    * The collection that each request makes longer or shorter, so that each round needs a new one.
@@ -36,7 +54,7 @@ enum Exercise {
    */
   Optional<String> renewedKey() {
     return switch (this) {
-      case SET, GET, INCR, MSET, SADD, HSET, ZADD -> Optional.empty();
+      case SET, GET, INCR, MSET, SADD, HSET, ZADD, EVAL, PUBLISH -> Optional.empty();
       case SPOP -> Optional.of("myset");
       case ZPOPMIN -> Optional.of("myzset");
       default -> Optional.of("mylist");
@@ -49,6 +67,7 @@ enum Exercise {
     int commands = pops / ELEMENTS_PER_COMMAND + 2;
     return switch (this) {
       case LPOP, RPOP -> stock("RPUSH", key, commands, i -> List.of(Data.VALUE));
+      case BRPOPLPUSH -> stock("RPUSH", key, 1, i -> List.of(Data.VALUE));
       case SPOP -> stock("SADD", key, commands, i -> List.of(Data.member(i)));
       case ZPOPMIN -> stock("ZADD", key, commands, i -> List.of("" + i, Data.member(i)));
       default -> Stream.empty();

@@ -79,11 +79,10 @@ final class RedisBenchmark implements Load {
 
   private Sample send(int requests) {
     String options =
-        "-h %s -p %d -t %s -c %d -P %d -n %d -r %d -d %d --csv"
+        "-h %s -p %d -c %d -P %d -n %d -r %d -d %d --csv"
             .formatted(
                 Ports.HOST,
                 system.respPort(),
-                exercise,
                 connections,
                 pipeline,
                 requests,
@@ -91,6 +90,7 @@ final class RedisBenchmark implements Load {
                 Data.VALUE.length());
     List<String> command = new ArrayList<>(List.of(program.toString()));
     Splitter.on(' ').split(options).forEach(command::add);
+    command.addAll(exercise.arguments());
     return parse(Child.run(command.toArray(String[]::new)));
   }
 
@@ -100,7 +100,7 @@ final class RedisBenchmark implements Load {
         output
             .lines()
             .filter(line -> line.startsWith("\""))
-            .map(line -> Splitter.on(',').splitToList(line.replace("\"", "")))
+            .map(line -> Splitter.on("\",\"").splitToList(line.substring(1, line.length() - 1)))
             .toList();
     ToDoubleFunction<String> column =
         name -> Double.parseDouble(table.get(table.size() - 1).get(table.get(0).indexOf(name)));
