@@ -12,7 +12,7 @@ record Anomaly(Kind kind, List<Operation> evidence) {
     /** A write that was acknowledged or seen is gone. */
     LOST_WRITE,
     DOUBLED_WRITE,
-    /** A write took effect although its error said that it had not. */
+    /** A write took effect although its reply said that it had not. */
     DISHONEST_ERROR,
     /** An APPEND's reply is not the length that the list had with its token. */
     WRONG_LENGTH,
@@ -25,7 +25,13 @@ record Anomaly(Kind kind, List<Operation> evidence) {
     /** Commands sent in order on one lane took effect in another order. */
     LANE_ORDER,
     /** A key was seen after it had been seen to have expired. */
-    RESURRECTION
+    RESURRECTION,
+    /** One of a MULTI block's writes was seen without the other. */
+    TORN_BLOCK,
+    /** More elements are gone from a queue than pops of unknown outcome can have taken. */
+    LOST_ELEMENT,
+    /** An element went to two consumers, or to one and stayed in its queue. */
+    DELIVERED_TWICE
   }
 
   static Anomaly of(Kind kind, Operation... evidence) {

@@ -6,10 +6,12 @@ import static io.redoubt.it.consistency.Anomaly.Kind.DIVERGENT_READ;
 import static io.redoubt.it.consistency.Anomaly.Kind.DOUBLED_WRITE;
 import static io.redoubt.it.consistency.Anomaly.Kind.LOST_WRITE;
 import static io.redoubt.it.consistency.Anomaly.Kind.RESURRECTION;
+import static io.redoubt.it.consistency.Anomaly.Kind.TORN_BLOCK;
 import static io.redoubt.it.consistency.Anomaly.Kind.UNEXPECTED_ERROR;
 import static io.redoubt.it.consistency.Anomaly.Kind.WRONG_LENGTH;
 import static java.util.Comparator.comparingLong;
 
+import io.redoubt.it.consistency.Command.Shape;
 import io.redoubt.it.consistency.Operation.Outcome;
 import io.redoubt.it.harness.Resp;
 import java.util.ArrayList;
@@ -27,7 +29,7 @@ import java.util.stream.Stream;
  *
  * <p>No search is needed: tokens are unique, so a list's final value spells out the order of its
  * writes, and a read's length tells between which two it fell. The history must therefore end with
- * a read of every list, begun after all else has ended.
+ * a read of every list, begun after all else has ended. {@link QueueChecker} judges the queues.
  */
 final class Checker {
   private final List<Anomaly> anomalies = new ArrayList<>();
@@ -40,41 +42,47 @@ final class Checker {
   }
 
   private List<Anomaly> checkAll(List<Operation> history) {
-    Map<String, Key> keys = new LinkedHashMap<>();
+    Map<String, List<Operation>> byKey = new LinkedHashMap<>();
     for (Operation operation : history) {
       if (operation.outcome() == Outcome.UNEXPECTED) {
         report(UNEXPECTED_ERROR, operation);
       } else if (operation.isAcknowledged() && !hasFittingType(operation)) {
         report(CROSSED_REPLY, operation);
+      } else if (isTorn(operation)) {
+        report(TORN_BLOCK, operation);
       }
-      keys.computeIfAbsent(operation.key(), name -> new Key(operation.command().isOnList()))
-          .add(operation);
+      byKey.computeIfAbsent(operation.key(), name -> new ArrayList<>()).add(operation);
     }
-    for (Key key : keys.values()) {
-      // Later checks rely on the earlier ones, and would only echo their findings.
-      int before = anomalies.size();
-      key.reads.forEach(read -> checkTokens(key, read));
-      if (anomalies.size() == before) {
-        if (key.isList) {
-          checkList(key);
-        } else {
-          checkMortal(key);
-        }
-      }
-    }
+    byKey.values().forEach(this::checkKey);
     anomalies.addAll(precedence.check(history));
     return anomalies;
   }
 
+  private void checkKey(List<Operation> operations) {
+    Shape shape = operations.get(0).kind().shape;
+    if (shape == Shape.QUEUE) {
+      operations.removeIf(operation -> operation.isAcknowledged() && !hasFittingType(operation));
+      anomalies.addAll(QueueChecker.check(operations));
+      return;
+    }
+    Key key = new Key();
+    operations.forEach(key::add);
+    // Later checks rely on the earlier ones, and would only echo their findings.
+    int before = anomalies.size();
+    key.reads.forEach(read -> checkTokens(key, read));
+    if (anomalies.size() == before) {
+      if (shape == Shape.MORTAL) {
+        checkMortal(key);
+      } else {
+        checkList(key);
+      }
+    }
+  }
+
   /** One key's writes by token, and its acknowledged reads. */
   private static final class Key {
-    final boolean isList;
     final Map<String, Operation> writes = new LinkedHashMap<>();
     final List<Operation> reads = new ArrayList<>();
-
-    Key(boolean isList) {
-      this.isList = isList;
-    }
 
     void add(Operation operation) {
       if (operation.writes()) {
@@ -86,11 +94,25 @@ final class Checker {
   }
 
   private static boolean hasFittingType(Operation operation) {
-    return switch (operation.command().kind()) {
-      case APPEND -> operation.reply().type() == ':';
-      case SET_MORTAL -> operation.reply().equals(Resp.OK);
-      case GET_LIST, GET_MORTAL -> operation.reply().type() == '$';
+    Resp result = operation.result();
+    boolean twoParts = operation.hasTwoParts();
+    return switch (operation.kind()) {
+      case APPEND, EVAL_APPEND, EVALSHA_APPEND, PUSH -> result.type() == ':';
+      case APPEND_PAIR -> twoParts && result.type() == ':';
+      case SET_MORTAL -> result.equals(Resp.OK);
+      case COMMIT -> twoParts && result.equals(Resp.OK);
+      case GET_LIST, GET_MORTAL, WATCH -> result.type() == '$';
+      case GET_PAIR -> twoParts && result.type() == '$';
+      case POP -> twoParts || result.isNil();
+      case MOVE -> result.type() == '$' || result.isNil();
+      case READ_QUEUE -> twoParts;
     };
+  }
+
+  private static boolean isTorn(Operation operation) {
+    return operation.kind().shape == Shape.PAIR
+        && operation.hasTwoParts()
+        && !operation.result().equals(operation.reply().asList().get(1));
   }
 
   private void checkTokens(Key key, Operation read) {
@@ -101,7 +123,7 @@ final class Checker {
         report(CROSSED_REPLY, read);
       } else if (!seen.add(token)) {
         report(DOUBLED_WRITE, write, read);
-      } else if (write.outcome() == Outcome.NOT_APPLIED) {
+      } else if (write.outcome() == Outcome.NOT_APPLIED || write.outcome() == Outcome.ABORTED) {
         report(DISHONEST_ERROR, write, read);
       }
     }
@@ -121,8 +143,8 @@ final class Checker {
         (token, write) -> {
           if (write.isAcknowledged() && !lengthWith.containsKey(token)) {
             report(LOST_WRITE, write, last);
-          } else if (write.reply().type() == ':'
-              && write.reply().asLong() != lengthWith.get(token)) {
+          } else if (write.result().type() == ':'
+              && write.result().asLong() != lengthWith.get(token)) {
             report(WRONG_LENGTH, write, last);
           }
         });

@@ -1,8 +1,11 @@
 package io.redoubt.it.consistency;
 
 import com.google.common.base.Splitter;
+import io.redoubt.it.consistency.Command.Kind;
+import io.redoubt.it.consistency.Command.Shape;
 import io.redoubt.it.harness.Resp;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A command and what came of it, timed on one clock for all clients.
@@ -17,6 +20,8 @@ record Operation(String lane, Command command, long startNanos, long endNanos, R
   enum Outcome {
     ACKNOWLEDGED,
     NOT_APPLIED,
+    /** EXEC found that a watched key had changed. */
+    ABORTED,
     UNKNOWN,
     /** An error that no fault excuses. */
     UNEXPECTED;
@@ -34,11 +39,15 @@ record Operation(String lane, Command command, long startNanos, long endNanos, R
   }
 
   Outcome outcome() {
-    return Outcome.of(reply);
+    return kind() == Kind.COMMIT && reply.isNil() ? Outcome.ABORTED : Outcome.of(reply);
   }
 
   boolean isAcknowledged() {
-    return !reply.isError();
+    return outcome() == Outcome.ACKNOWLEDGED;
+  }
+
+  Kind kind() {
+    return command.kind();
   }
 
   boolean writes() {
@@ -54,11 +63,28 @@ record Operation(String lane, Command command, long startNanos, long endNanos, R
     return isAcknowledged() ? endNanos : Long.MAX_VALUE;
   }
 
+  /** Whether the reply has two parts, as it does for both keys of a pair. */
+  boolean hasTwoParts() {
+    return reply.items() != null && reply.items().size() == 2;
+  }
+
+  /** The reply, or for a pair the part about its first key. */
+  Resp result() {
+    return kind().shape == Shape.PAIR && hasTwoParts() ? reply.asList().get(0) : reply;
+  }
+
+  /** What a pop or move says that it took. */
+  Optional<String> element() {
+    return isAcknowledged() && !reply.isNil()
+        ? Optional.of((hasTwoParts() ? reply.asList().get(1) : reply).asText())
+        : Optional.empty();
+  }
+
   /** What an acknowledged read saw. */
   List<String> tokens() {
-    return reply.isNil()
+    return result().isNil()
         ? List.of()
-        : Splitter.fixedLength(Command.TOKEN_LENGTH).splitToList(reply.asText());
+        : Splitter.fixedLength(Command.TOKEN_LENGTH).splitToList(result().asText());
   }
 
   @Override

@@ -18,7 +18,7 @@ class PlantedBugIT {
   void checkerCatchesAProxyThat(LyingProxy.Bug bug) throws IOException {
     ClusterNode node = cluster.node(0);
     try (LyingProxy proxy = new LyingProxy(node.connect(), bug);
-        Workload workload = new Workload(bug.name(), 1)) {
+        Workload workload = new Workload(bug.name(), 1, node)) {
       workload.add(new SocketClient(proxy.port()));
       workload.awaitProgress(1000);
 

@@ -36,9 +36,9 @@ final class SocketClient implements Client {
     long start = System.nanoTime();
     Resp ofTheRest = Operation.DISCONNECTED;
     try {
-      connection.sendAll(burst.stream().map(Command::args).toList());
+      connection.sendAll(burst.stream().flatMap(command -> command.requests().stream()).toList());
       for (Command command : burst) {
-        Resp reply = connection.read();
+        Resp reply = readReplyTo(command);
         done.add(new Operation(lane, command, start, System.nanoTime(), reply));
         if (Outcome.of(reply) == Outcome.UNKNOWN) {
           close();
@@ -53,6 +53,19 @@ final class SocketClient implements Client {
       done.add(new Operation(lane, command, start, System.nanoTime(), ofTheRest));
     }
     return done;
+  }
+
+  /** The first error, or else the last reply. */
+  private Resp readReplyTo(Command command) {
+    Resp reply = Resp.OK;
+    for (int i = 0; i < command.requests().size(); i++) {
+      Resp next = connection.read();
+      if (Outcome.of(next) == Outcome.UNKNOWN) {
+        return next;
+      }
+      reply = reply.isError() ? reply : next;
+    }
+    return reply;
   }
 
   private boolean connect() {

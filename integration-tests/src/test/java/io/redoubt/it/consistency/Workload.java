@@ -1,6 +1,7 @@
 package io.redoubt.it.consistency;
 
 import com.google.common.collect.Lists;
+import io.redoubt.it.harness.ClusterNode;
 import io.redoubt.it.harness.Poll;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,17 +27,42 @@ final class Workload implements AutoCloseable {
   private volatile boolean stopping;
 
   /** The keys start with {@code name}, so that workloads can share a cluster. */
-  Workload(String name, long seed) {
+  Workload(String name, long seed, ClusterNode anyNode) {
+    // Loaded only once: EVALSHA must find it through every node, after any fault.
+    Poll.until(
+        "the script to load",
+        () -> !anyNode.call("SCRIPT", "LOAD", Command.APPEND_SOURCE).isError());
     commands = new Commands(name, seed);
   }
 
   /** Keeps the client busy until the end, and closes it then. */
   void add(Client client) {
+    repeat(client, () -> record(client.run(commands.nextBurst())));
+  }
+
+  /** The same for a client that makes optimistic updates. */
+  void addWatcher(Client client) {
+    repeat(
+        client,
+        () -> {
+          List<Operation> watch = client.run(List.of(commands.nextWatch()));
+          if (record(watch) == 1) {
+            record(client.run(List.of(commands.commitAfter(watch.get(0)))));
+          }
+        });
+  }
+
+  /** The same for a client that waits on queues. */
+  void addConsumer(Client client) {
+    repeat(client, () -> record(client.run(List.of(commands.nextTake()))));
+  }
+
+  private void repeat(Client client, Runnable step) {
     inBackground(
         client,
         () -> {
           for (int i = 0; i < MAX_BURSTS_PER_CLIENT && !stopping; i++) {
-            record(client.run(commands.nextBurst()));
+            step.run();
             Poll.sleep(THINKING_TIME);
           }
         });
@@ -59,12 +85,12 @@ final class Workload implements AutoCloseable {
     Poll.until(operations + " more operations", () -> acknowledged.sum() >= goal);
   }
 
-  /** Stops the clients, reads every list once more through {@code port}, and returns it all. */
+  /** Stops the clients, reads the keys once more through {@code port}, and returns it all. */
   List<Operation> finish(int port) {
     stopping = true;
     running.forEach(CompletableFuture::join);
     try (Client reader = new SocketClient(port)) {
-      for (List<Command> reads : Lists.partition(commands.readsOfAllLists(), 100)) {
+      for (List<Command> reads : Lists.partition(commands.finalReads(), 100)) {
         Poll.until("the final reads", () -> record(reader.run(reads)) == reads.size());
       }
     }
