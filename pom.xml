@@ -142,6 +142,11 @@
         <version>8.0.2</version>
       </dependency>
       <dependency>
+        <groupId>org.redisson</groupId>
+        <artifactId>redisson</artifactId>
+        <version>4.8.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.lettuce</groupId>
         <artifactId>lettuce-core</artifactId>
         <version>7.9.0.RELEASE</version>

@@ -72,7 +72,6 @@
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
-      <version>4.8.0</version>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
