@@ -36,6 +36,7 @@ final class LyingProxy implements AutoCloseable {
   private final Bug bug;
   private final Map<String, Resp> cache = new HashMap<>();
   private int chances;
+  private boolean inBlock;
 
   LyingProxy(RespClient node, Bug bug) throws IOException {
     this.node = node;
@@ -62,7 +63,9 @@ final class LyingProxy implements AutoCloseable {
   }
 
   private Resp answer(List<String> args) {
-    if (!args.get(0).equals(bug.command) || ++chances % ONE_IN != 0) {
+    // Within MULTI the node answers QUEUED, which leaves nothing to lie about.
+    inBlock = args.get(0).equals("MULTI") || (inBlock && !args.get(0).equals("EXEC"));
+    if (inBlock || !args.get(0).equals(bug.command) || ++chances % ONE_IN != 0) {
       return node.call(args);
     }
     String key = args.get(1);
