@@ -23,6 +23,8 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
   private static final Logger LOG = LoggerFactory.getLogger(TlsLayer.class);
   private static final String NEEDS_TLS = "-ERR this port needs TLS\r\n";
 
+  private static final long CLOSE_PATIENCE_MILLIS = 20;
+
   private TlsLayer() {}
 
   /** Returns the handshake, which closes the channel if it fails or takes ten seconds. */
@@ -30,6 +32,8 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
     SSLEngine engine = context.createSSLEngine();
     engine.setUseClientMode(false);
     SslHandler encryption = new SslHandler(engine);
+    // A client that is cut off for not reading would otherwise keep its connection for seconds.
+    encryption.setCloseNotifyFlushTimeoutMillis(CLOSE_PATIENCE_MILLIS);
     channel.pipeline().addLast(encryption, new TlsLayer());
     ChannelHandlerContext below = channel.pipeline().context(encryption);
     return encryption
