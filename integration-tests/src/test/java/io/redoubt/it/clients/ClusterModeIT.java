@@ -172,7 +172,7 @@ class ClusterModeIT {
       assertThat(jedis.get(second + "k")).isEqualTo("lettuce");
       await()
           .atMost(Poll.PATIENCE)
-          .ignoreException(RedisException.class)
+          .ignoreExceptionsInstanceOf(RedisException.class)
           .until(() -> connection.sync().get(first + "k"), "jedis!"::equals);
       assertThat(
               idle.call("CLUSTER", "NODES")
